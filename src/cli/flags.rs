@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use crate::findings::{Command, Verb};
 use crate::pool::MOST_THREADS;
-use crate::scenario::{EngineChoice, Options, Overrides, Seed, figures};
+use crate::scenario::{Direction, EngineChoice, Options, Overrides, Seed, figures};
 
 #[derive(Args)]
 #[command(next_help_heading = "Changing the question")]
@@ -23,11 +23,33 @@ pub(super) struct Changes {
     /// Add the house rules in a .rules file or a folder of them (may be repeated)
     #[arg(long = "use", value_name = "FILE")]
     pub uses: Vec<PathBuf>,
+
+    /// Make each `choose` aim for the highest mean of this measure
+    #[arg(
+        long,
+        visible_alias = "maximize",
+        value_name = "MEASURE",
+        overrides_with = "maximise"
+    )]
+    maximise: Option<String>,
+
+    /// Make each `choose` aim for the lowest mean of this measure
+    #[arg(
+        long,
+        visible_alias = "minimize",
+        value_name = "MEASURE",
+        overrides_with = "minimise"
+    )]
+    #[arg(conflicts_with = "maximise")]
+    minimise: Option<String>,
 }
 
 impl Changes {
     pub fn overrides(&self) -> Overrides {
+        let highest = self.maximise.clone().map(|it| (Direction::Maximise, it));
+        let lowest = self.minimise.clone().map(|it| (Direction::Minimise, it));
         Overrides {
+            objective: highest.or(lowest),
             set: self.set.clone(),
             sweep: self.sweep.clone(),
             uses: self.uses.clone(),

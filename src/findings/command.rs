@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::config::RunConfig;
 use crate::phrases::portable;
 use crate::scenario::night::Rest;
-use crate::scenario::{EngineChoice, Options, Overrides};
+use crate::scenario::{Direction, EngineChoice, Options, Overrides};
 
 /// No path in it is absolute, since a report is made to be passed around.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -15,6 +15,8 @@ pub(crate) struct Command {
     pub verb: Verb,
     /// In the order in which they are taken: of two for one key, the last wins.
     pub changes: Vec<Change>,
+    /// `--maximise` or `--minimise`, with its measure.
+    objective: Option<(Direction, String)>,
     /// Whether the CSV files start with a byte-order mark.
     pub excel: bool,
     flags: Flags,
@@ -88,6 +90,7 @@ impl Command {
         Self {
             verb,
             changes: changes.collect(),
+            objective: overrides.objective.clone(),
             ..Self::default()
         }
     }
@@ -148,6 +151,9 @@ impl Command {
         let mut words = vec!["oddsmith".to_owned()];
         words.extend(head.into_iter().map(str::to_owned));
         words.extend(self.changes.iter().map(Change::flag).flat_map(with_value));
+        if let Some((direction, measure)) = &self.objective {
+            words.extend([format!("--{}", direction.name()), measure.clone()]);
+        }
         words.extend(given.map(|given| format!("--given={given}")));
         words.extend(self.flags.given().flat_map(with_value));
         words.extend(self.excel.then(|| "--excel".to_owned()));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 pub(crate) use super::input::*;
 use super::night::Night;
-use super::specs::Placed;
+use super::specs::{Objective, Placed};
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Module, Unit};
 
@@ -14,6 +14,7 @@ pub(crate) struct Case {
     pub layers: Vec<Layer>,
     pub night: Option<Arc<Night>>,
     pub measures: Measures,
+    pub objective: Option<Objective>,
     /// The names of the two measures of each joint chart.
     pub pairs: Vec<[Placed<String>; 2]>,
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::document::{Node, listed};
-use super::figures;
+use super::{figures, objective};
 use crate::diagnostic::{Diagnostic, Result, nearest};
 use crate::language::words_in;
 
@@ -25,6 +25,10 @@ pub(super) const SCENARIO: Section = Section {
         "confidence",
         "seed",
         "engine",
+        "maximise",
+        "maximize",
+        "minimise",
+        "minimize",
         "params",
         "settings",
         "sweep",
@@ -111,13 +115,11 @@ const SYNONYMS: [(&str, &str); 14] = [
     ("stat", "statistic"),
 ];
 
-/// Whether a key belongs above the first header.
+/// Whether a key belongs above the first header, and so is no name for a measure or a parameter. Those of the goal
+/// were free names in 0.1.0, and stay so.
 pub(super) fn is_top_level(key: &str) -> bool {
-    SCENARIO
-        .keys
-        .iter()
-        .take_while(|&&key| key != "params")
-        .any(|&own| own == key)
+    let mut keys = SCENARIO.keys.iter().take_while(|&&key| key != "params");
+    keys.any(|&own| own == key) && !objective::is_key(key)
 }
 
 /// Each `[[section]]`, with its keys checked.
@@ -155,7 +157,8 @@ pub(super) fn refuse_unknown(table: &Node, section: &Section) -> Result<()> {
     let near = synonym
         .map(|(_, key)| (*key).to_owned())
         .or_else(|| nearest(entry.key, section.keys));
-    let mut error = match is_top_level(entry.key) && !table.is_in_braces() {
+    let belongs_above = is_top_level(entry.key) || objective::is_key(entry.key);
+    let mut error = match belongs_above && !table.is_in_braces() {
         true => misplaced(&entry, section.name),
         false => Diagnostic::error(format!(
             "this {} has an unknown key, `{}`",
@@ -223,9 +226,32 @@ pub(super) fn refuse_misplaced(root: &Node) -> Result<()> {
         .map(|key| root.get(key))
         .into_iter()
         .chain(changes);
-    tables
-        .flatten()
-        .try_for_each(|table| refuse_unmentioned(&table, &mentioned, false))
+    let tables: Vec<_> = tables.flatten().collect();
+    if mentioned.contains("choose") || mentioned.contains("oppose") {
+        for table in tables.iter().chain(&root.get("measure")) {
+            refuse_stray_objective(table, &measures, &mentioned)?;
+        }
+    }
+    (tables.iter()).try_for_each(|table| refuse_unmentioned(table, &mentioned, false))
+}
+
+/// `maximise = "won"` below a header, where `won` is a measure.
+fn refuse_stray_objective(
+    table: &Node,
+    measures: &[Node],
+    mentioned: &HashSet<&str>,
+) -> Result<()> {
+    let names_a_measure = |entry: &Node| {
+        let first = (entry.value.as_str()).and_then(|name| name.trim().split('.').next());
+        (measures.iter()).any(|it| Some(it.key) == first && it.key != entry.key)
+    };
+    let stray = table.entries().find(|entry| {
+        objective::is_key(entry.key) && !mentioned.contains(entry.key) && names_a_measure(entry)
+    });
+    match stray.filter(|_| !table.is_in_braces()) {
+        Some(entry) => Err(misplaced(&entry, table.key)),
+        None => Ok(()),
+    }
 }
 
 fn is_option_among_measures(entry: &Node) -> bool {

@@ -17,7 +17,7 @@ use super::roster_path::without_ending;
 use super::rosters::Rosters;
 use super::specs::Options;
 use super::values::{Values, given_twice, is_library_settings, keyed};
-use super::{code, figures, keys, night_table, sweep, text, tune, variants};
+use super::{code, figures, keys, night_table, objective, sweep, text, tune, variants};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::language::syntax::{ExprKind, Statement, Unit};
 use crate::language::{parse_expression, parse_script, words_in};
@@ -143,6 +143,7 @@ fn from_source(
         description: root.optional("description", Node::string)?,
         options: options(&root)?,
         condition: questions::condition(&root)?,
+        objective: objective::read(&root)?,
         ..Scenario::bare(name, Measures::Named(measures.clone()))
     };
     scenario.read_rules_and_values(&root, overrides, &mut values)?;
@@ -229,6 +230,7 @@ impl Scenario {
             condition: None,
             night: None,
             measures,
+            objective: None,
             charts: Vec::new(),
             solves: Vec::new(),
             expects: Vec::new(),
@@ -347,6 +349,9 @@ impl Scenario {
             },
         )?;
         self.variants = variants::from_rules_files(&overrides.compare, inputs)?;
+        if let Some((direction, measure)) = &overrides.objective {
+            self.objective = Some(objective::from_flag(*direction, measure));
+        }
         Ok(())
     }
 

@@ -21,6 +21,7 @@ mod model;
 pub(crate) mod night;
 mod night_file;
 mod night_table;
+mod objective;
 mod overrides;
 mod questions;
 mod roster;

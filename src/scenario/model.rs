@@ -7,7 +7,7 @@ use super::case::{Assignment, Case, Layer, Measures};
 use super::input::Input;
 use super::night::Night;
 use super::roster::Roster;
-use super::specs::{ChartSpec, Condition, ExpectSpec, Options, SolveSpec};
+use super::specs::{ChartSpec, Condition, ExpectSpec, Objective, Options, SolveSpec};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::language::label_key;
 use crate::rational::Rational;
@@ -32,6 +32,8 @@ pub(crate) struct Scenario {
     pub night: Option<Arc<Night>>,
     /// With a `night`, there may be none.
     pub measures: Measures,
+    /// The flag's, or else the file's.
+    pub objective: Option<Objective>,
     pub charts: Vec<ChartSpec>,
     pub solves: Vec<SolveSpec>,
     pub expects: Vec<ExpectSpec>,
@@ -196,6 +198,7 @@ impl Scenario {
             layers,
             night: self.night.clone(),
             measures: self.measures.clone(),
+            objective: self.objective.clone(),
             pairs: self
                 .charts
                 .iter()

@@ -40,6 +40,9 @@ impl NightFile<'_> {
             let files: Vec<_> = self.overrides.uses.iter().map(|file| path(file)).collect();
             line(&mut text, "use", format!("[{}]", files.join(", ")));
         }
+        if let Some((direction, measure)) = &self.overrides.objective {
+            line(&mut text, direction.name(), quoted(measure));
+        }
         self.write_options(&mut text);
         if text.len() > top {
             text.push('\n');

@@ -8,6 +8,7 @@ use super::fractions::like;
 use super::limits::MOST_CASES;
 use super::model::{Axis, AxisOrigin};
 use super::roster_path::names_a_roster;
+use super::specs::Direction;
 use super::sweep::{self, Shown};
 use super::values::{Values, split_key, too_large};
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
@@ -24,6 +25,8 @@ pub(crate) struct Overrides {
     pub uses: Vec<PathBuf>,
     /// Each `--rules` of `compare`: the variants to run in place of the scenario's own.
     pub compare: Vec<PathBuf>,
+    /// `--maximise` or `--minimise`, with the measure as typed.
+    pub objective: Option<(Direction, String)>,
 }
 
 impl Overrides {

@@ -38,6 +38,30 @@ pub(crate) enum EngineChoice {
     Auto,
 }
 
+/// What `choose` aims at: the mean of one measure.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Objective {
+    pub direction: Direction,
+    pub measure: Placed<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Direction {
+    Maximise,
+    Minimise,
+}
+
+impl Direction {
+    /// As a key, and after `--` as a flag.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Maximise => "maximise",
+            Self::Minimise => "minimise",
+        }
+    }
+}
+
 /// A `where`. Its span gives its text.
 pub(crate) type Condition = Arc<Expr>;
 
