@@ -69,7 +69,10 @@ fn inputs(stmt: &Stmt) -> SmallVec<[Reg; 4]> {
 pub(super) fn is_random(stmt: &Stmt) -> bool {
     let mut random = false;
     visit(std::slice::from_ref(stmt), &mut |stmt| {
-        random |= matches!(stmt, Stmt::Roll(_) | Stmt::Order { .. } | Stmt::Draw { .. });
+        random |= matches!(
+            stmt,
+            Stmt::Roll(_) | Stmt::Order { .. } | Stmt::Deal(_) | Stmt::Share(_) | Stmt::Draw { .. }
+        );
     });
     random
 }

@@ -120,6 +120,16 @@ impl Sweep<'_> {
             match stmt {
                 Stmt::Let(reg, op) => self.set(*reg, self.op(op, *reg)),
                 Stmt::Roll(roll) => stmt.each_output(|reg| self.set(reg, self.roll(roll))),
+                Stmt::Sort(sort) => {
+                    let any = self.any_of(&sort.items);
+                    stmt.each_output(|reg| self.set(reg, any));
+                }
+                Stmt::Deal(deal) => {
+                    for field in &deal.fields {
+                        let any = self.any_of(&field.deck);
+                        field.outputs.iter().for_each(|reg| self.set(*reg, any));
+                    }
+                }
                 Stmt::If(branch) => {
                     self.block(&branch.then);
                     self.block(&branch.otherwise);
@@ -147,6 +157,11 @@ impl Sweep<'_> {
         }
     }
 
+    fn any_of(&self, items: &[Operand]) -> Steps {
+        let each = items.iter().map(|item| self.of(*item));
+        each.reduce(Steps::or).unwrap_or_default()
+    }
+
     /// The base is that of the earlier register, which is the one left as it was, so small changes do not add up.
     fn either(&self, a: Operand, b: Operand) -> Steps {
         self.of(a.min(b)).or(self.of(a.max(b)))
@@ -158,14 +173,13 @@ impl Sweep<'_> {
             Op::Select(_, a, b) => self.either(*a, *b),
             Op::Choose(_, items) => {
                 let each = || items.iter().map(|item| self.of(*item));
-                let any = each().reduce(Steps::or).unwrap_or_default();
                 // In `life[i] -= harm`, the gap between a hero's life and a dragon's is no step of either.
                 match items.iter().all(|item| item.reg().is_some()) {
                     true => Steps {
                         base: None,
                         jump: each().map(|it| it.jump).fold(0.0, f64::max),
                     },
-                    false => any,
+                    false => self.any_of(items),
                 }
             }
             Op::Lookup { .. } => Steps::within(self.program.range(reg.into())),

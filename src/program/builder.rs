@@ -7,7 +7,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BinOp, Block, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Stmt};
+use super::{
+    BinOp, Block, CardField, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort, Stmt,
+};
 
 #[derive(Default)]
 pub(crate) struct Builder {
@@ -27,6 +29,8 @@ pub(crate) struct Builder {
 enum Known {
     Value(Op),
     Checked(Operand),
+    /// With the first of the registers, one for each place, that hold these in order.
+    Sorted(Box<[Operand]>),
 }
 
 /// A finished arm of an `if`, and the values that it gives.
@@ -183,6 +187,60 @@ impl Builder {
             .map(|reg| range.constant().map_or((*reg).into(), Operand::Const));
         let values = values.collect();
         self.push(Stmt::Roll(Box::new(roll)));
+        values
+    }
+
+    /// The items from the lowest up.
+    pub fn sort(&mut self, items: Vec<Operand>) -> Vec<Operand> {
+        if let [a, b] = items[..] {
+            return [BinOp::Min, BinOp::Max]
+                .map(|op| self.binary(op, a, b))
+                .into();
+        }
+        if items.len() < 2 {
+            return items;
+        }
+        let ranges = Sort::ranges(&items, &self.ranges);
+        let known = Known::Sorted(items[..].into());
+        let first = self.known.get(&known).and_then(|first| first.reg());
+        let first = first.unwrap_or_else(|| {
+            let first = self.next_register();
+            let outputs = ranges.iter().map(|range| self.register(*range));
+            let outputs = outputs.enumerate().collect();
+            self.remember(known, first.into());
+            self.push(Stmt::Sort(Box::new(Sort { items, outputs })));
+            first
+        });
+        let value =
+            |(reg, range): (u32, &Range)| range.constant().map_or(Reg(reg).into(), Operand::Const);
+        (first.0..).zip(&ranges).map(value).collect()
+    }
+
+    /// Takes `drawn` of `size` cards. `decks` has each field of every card, and the result has each of those drawn.
+    pub fn deal(
+        &mut self,
+        (drawn, size): (usize, usize),
+        decks: Vec<Vec<Operand>>,
+        site: SiteId,
+    ) -> Vec<Vec<Operand>> {
+        let mut fields = Vec::new();
+        let field = |deck: Vec<Operand>| {
+            if deck.iter().all(|card| *card == deck[0]) {
+                return deck[..drawn].to_vec();
+            }
+            let range = CardField::range(&deck, &self.ranges);
+            let outputs: Vec<Reg> = (0..drawn).map(|_| self.register(range)).collect();
+            let values = outputs.iter().map(|reg| (*reg).into()).collect();
+            fields.push(CardField { deck, outputs });
+            values
+        };
+        let values = decks.into_iter().map(field).collect();
+        self.push(Stmt::Deal(Box::new(Deal {
+            size,
+            drawn,
+            fields,
+            site,
+        })));
         values
     }
 

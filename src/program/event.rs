@@ -33,6 +33,11 @@ pub(crate) enum Event {
         after: Value,
     },
     Roll(Box<Rolled>),
+    /// The cards at `positions`, from 1, were taken from a deck of `size`.
+    Deal {
+        size: usize,
+        positions: Vec<i32>,
+    },
     /// `positions` count from 1, and put `numbers` highest first.
     Order {
         numbers: Vec<i32>,

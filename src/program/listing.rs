@@ -101,6 +101,26 @@ impl Listing {
                     self.names(outputs),
                     self.names(items)
                 )?,
+                Stmt::Sort(sort) => {
+                    let (places, outputs): (Vec<_>, Vec<_>) = sort.outputs.iter().copied().unzip();
+                    let (outputs, items) = (self.names(&outputs), self.names(&sort.items));
+                    writeln!(f, "{pad}{outputs} = Sort {places:?} of {items}")?;
+                }
+                Stmt::Deal(deal) => {
+                    writeln!(f, "{pad}deal {} of {}", deal.drawn, deal.size)?;
+                    for field in &deal.fields {
+                        let (outputs, deck) = (self.names(&field.outputs), self.names(&field.deck));
+                        writeln!(f, "{pad}  {outputs} from {deck}")?;
+                    }
+                }
+                Stmt::Share(share) => {
+                    let (output, left) = (self.name(share.output), self.name(share.left));
+                    writeln!(
+                        f,
+                        "{pad}{output} = Share {} of {left} by {:?}",
+                        share.enough, share.odds
+                    )?;
+                }
                 Stmt::Draw {
                     key,
                     table,

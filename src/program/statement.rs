@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Note, Op, Operand, Reg, Roll, SiteId};
+use super::{Deal, Note, Op, Operand, Reg, Roll, Share, SiteId, Sort};
 
 pub(crate) type Block = Vec<Stmt>;
 
@@ -15,6 +15,10 @@ pub(crate) enum Stmt {
         items: Vec<Operand>,
         outputs: Vec<Reg>,
     },
+    Sort(Box<Sort>),
+    Deal(Box<Deal>),
+    /// Only in what the exact engine writes for itself.
+    Share(Box<Share>),
     /// One draw from row `key` of a solved table, in place of the sub-roll that it came from.
     Draw {
         key: Operand,

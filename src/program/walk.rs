@@ -13,6 +13,11 @@ impl Stmt {
             Self::Order { outputs, .. } | Self::Draw { outputs, .. } => {
                 outputs.iter().copied().for_each(visit)
             }
+            Self::Sort(sort) => sort.outputs.iter().for_each(|(_, reg)| visit(*reg)),
+            Self::Deal(deal) => {
+                (deal.fields.iter().flat_map(|field| &field.outputs)).for_each(|reg| visit(*reg))
+            }
+            Self::Share(share) => visit(share.output),
             Self::If(branch) => branch.results.iter().for_each(|merge| visit(merge.output)),
             Self::Loop(repeat) => repeat.carried.iter().for_each(|carried| visit(carried.reg)),
             Self::Check { .. } | Self::Note(_) => {}
@@ -25,6 +30,11 @@ impl Stmt {
             Self::Let(_, op) => op.each_operand(visit),
             Self::Roll(roll) => roll.each_operand(visit),
             Self::Order { items, .. } => items.iter().copied().for_each(visit),
+            Self::Sort(sort) => sort.items.iter().copied().for_each(visit),
+            Self::Deal(deal) => {
+                (deal.fields.iter().flat_map(|field| &field.deck)).for_each(|card| visit(*card))
+            }
+            Self::Share(share) => share.each_operand(visit),
             Self::Draw { key, .. } => visit(*key),
             Self::Check { ok, shown, .. } => [*ok, *shown].into_iter().for_each(visit),
             Self::If(branch) => {

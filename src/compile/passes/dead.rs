@@ -91,6 +91,13 @@ impl Liveness<'_> {
                         .count();
                     self.grew |= live > marked;
                 }
+                Stmt::Deal(deal) => {
+                    for field in &deal.fields {
+                        if field.outputs.iter().any(|reg| self.is_live(*reg)) {
+                            field.deck.iter().for_each(|card| self.need(*card));
+                        }
+                    }
+                }
                 _ if stays => stmt.each_operand(|operand| self.need(operand)),
                 _ => {}
             }
@@ -113,6 +120,14 @@ impl Liveness<'_> {
                 repeat.carried.retain(|carried| self.is_live(carried.reg));
                 self.sweep(&mut repeat.body);
                 self.is_live(repeat.condition)
+            }
+            Stmt::Sort(sort) => {
+                sort.outputs.retain(|(_, reg)| self.is_live(*reg));
+                !sort.outputs.is_empty()
+            }
+            Stmt::Deal(deal) => {
+                deal.retain(|reg| self.is_live(reg));
+                deal.drawn > 0
             }
             _ => self.matters(stmt),
         });

@@ -47,6 +47,7 @@ impl Program {
 fn counted_work(block: &[Stmt]) -> u64 {
     let work = |stmt: &Stmt| match stmt {
         Stmt::Roll(roll) => roll.count.constant().map_or(1, |count| count as u64),
+        Stmt::Deal(deal) => deal.drawn as u64,
         Stmt::If(branch) => counted_work(&branch.then).max(counted_work(&branch.otherwise)),
         Stmt::Loop(repeat) => counted_work(&repeat.body)
             .saturating_add(1)

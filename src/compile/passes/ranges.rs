@@ -13,7 +13,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::{
-    BinOp, Carried, Loop, Op, Operand, Program, Range, Reg, Stmt, WORK_LIMIT, visit,
+    BinOp, CardField, Carried, Loop, Op, Operand, Program, Range, Reg, Sort, Stmt, WORK_LIMIT,
+    visit,
 };
 
 /// Sweeps before a range that still grows is bounded by its drift, and before it is given up on.
@@ -140,6 +141,16 @@ impl Analysis<'_> {
                 Stmt::Roll(roll) => {
                     let range = roll.range(&self.ranges);
                     roll.outputs.iter().for_each(|reg| self.set(*reg, range));
+                }
+                Stmt::Sort(sort) => {
+                    let ranges = Sort::ranges(&sort.items, &self.ranges);
+                    (sort.outputs.iter()).for_each(|(place, reg)| self.set(*reg, ranges[*place]));
+                }
+                Stmt::Deal(deal) => {
+                    for field in &deal.fields {
+                        let range = CardField::range(&field.deck, &self.ranges);
+                        field.outputs.iter().for_each(|reg| self.set(*reg, range));
+                    }
                 }
                 Stmt::If(branch) => {
                     self.block(&branch.then);

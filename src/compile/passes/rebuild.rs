@@ -82,13 +82,27 @@ impl Copier<'_> {
                         .order(items.iter().map(|item| self.get(*item)).collect());
                     self.set_all(outputs.iter().copied(), values);
                 }
+                Stmt::Sort(sort) => {
+                    let items = sort.items.iter().map(|item| self.get(*item)).collect();
+                    let sorted = self.builder.sort(items);
+                    (sort.outputs.iter()).for_each(|(place, reg)| self.set(*reg, sorted[*place]));
+                }
+                Stmt::Deal(deal) => {
+                    let decks = (deal.fields.iter())
+                        .map(|field| field.deck.iter().map(|card| self.get(*card)).collect())
+                        .collect();
+                    let hands = self.builder.deal((deal.drawn, deal.size), decks, deal.site);
+                    for (field, hand) in deal.fields.iter().zip(hands) {
+                        self.set_all(field.outputs.iter().copied(), hand);
+                    }
+                }
                 Stmt::Check { ok, shown, site } => {
                     let ok = self.builder.binary(BinOp::Or, self.excused, self.get(*ok));
                     self.builder.check(ok, self.get(*shown), *site);
                 }
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                Stmt::Draw { .. } | Stmt::Note(_) => {
+                Stmt::Draw { .. } | Stmt::Share(_) | Stmt::Note(_) => {
                     unreachable!("tables and notes are never optimised")
                 }
             }

@@ -88,6 +88,9 @@ fn size_unrolled(block: &[Stmt]) -> usize {
     let size = |stmt: &Stmt| match stmt {
         Stmt::If(branch) => 1 + size_unrolled(&branch.then) + size_unrolled(&branch.otherwise),
         Stmt::Loop(repeat) => 1 + weigh(repeat).1,
+        Stmt::Sort(sort) => sort.items.len(),
+        Stmt::Order { items, .. } => items.len(),
+        Stmt::Deal(deal) => (deal.drawn + deal.size / 8) * deal.fields.len().max(1),
         _ => 1,
     };
     block.iter().map(size).sum()

@@ -29,6 +29,9 @@ pub(super) fn solve(
     results: &[Operand],
     meter: &mut Meter,
 ) -> Result<Solved, Stop> {
+    let mut known = ranges.to_vec();
+    let spelled = lists::spell_out(block, &mut known, results, meter)?;
+    let (block, ranges) = (spelled.as_deref().unwrap_or(block), &known[..]);
     let mut registers = ranges.len() as u32;
     let hoisted = hoist::hoist(block, &mut registers).map(|block| {
         let slicer = Slicer::new(&block);

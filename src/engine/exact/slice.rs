@@ -210,6 +210,16 @@ impl<'a> Slicer<'a> {
                     body: self.cut_from(&it.body, next, slice),
                     ..**it
                 })),
+                Stmt::Sort(it) => {
+                    let mut sort = it.clone();
+                    sort.outputs.retain(|(_, reg)| slice.regs.contains(reg));
+                    Stmt::Sort(sort)
+                }
+                Stmt::Deal(it) => {
+                    let mut deal = it.clone();
+                    deal.retain(|reg| slice.regs.contains(&reg));
+                    Stmt::Deal(deal)
+                }
                 other => other.clone(),
             });
         }

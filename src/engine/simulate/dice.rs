@@ -72,6 +72,12 @@ impl Dice {
         }
     }
 
+    /// Fills `out`, which may be of any length.
+    #[inline(always)]
+    pub fn throw_stream(&mut self, stream: usize, out: &mut [i32]) {
+        self.streams[stream].throw(out, &mut self.generator);
+    }
+
     /// As `throw`, for only some lanes, whose faces go at the start of `out`.
     #[inline(always)]
     pub fn throw_some(&mut self, die: Die, lanes: &Lanes, out: &mut [i32], columns: &Columns) {

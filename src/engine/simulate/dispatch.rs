@@ -1,10 +1,12 @@
 //! Runs steps on a batch. A loop takes turns until no lane is left in its mask.
 
 use super::columns::LANE_GROUP;
+use super::deal::deal;
 use super::inputs::Input;
 use super::kernels::{self, count, map, overwrite, update};
 use super::machine::Machine;
 use super::order::order;
+use super::sort::sort;
 use super::steps::{LaneLoop, LaneStep};
 use super::throw_each::throw_each;
 use super::throw_pool::throw_pool;
@@ -160,12 +162,9 @@ pub(super) fn run(machine: &mut Machine, steps: &[LaneStep]) -> Result<(), Stop>
             }),
             LaneStep::Pool(ref pool) => throw_pool(machine, pool)?,
             LaneStep::Roll { ref roll, mask } => throw_each(machine, roll, mask)?,
-            LaneStep::Order {
-                ref items,
-                ref outputs,
-                ties,
-                mask,
-            } => order(machine, items, outputs, ties, mask)?,
+            LaneStep::Order(ref it, mask) => order(machine, it, mask)?,
+            LaneStep::Sort(ref it, mask) => sort(machine, it, mask)?,
+            LaneStep::Deal(ref it, mask) => deal(machine, it, mask)?,
             LaneStep::Check {
                 ref fails,
                 shown,

@@ -10,18 +10,22 @@
 mod block;
 mod columns;
 mod counts;
+mod deal;
 mod dice;
 mod dispatch;
+mod each_lane;
 mod fusion;
 mod inputs;
 mod kernels;
 mod machine;
+mod network;
 mod order;
 mod packed;
 mod packing;
 mod plan;
 mod pool;
 mod sampler;
+mod sort;
 mod steps;
 #[cfg(test)]
 mod tests;

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use super::columns::Slot;
 use super::dice::Die;
 use super::inputs::{Input, Test, Tests};
+use super::network::Network;
 use super::packed::PackedTable;
 use super::pool::DicePool;
 use super::sampler::Sampler;
@@ -108,12 +109,10 @@ pub(super) enum LaneStep {
         roll: Box<Roll>,
         mask: Slot,
     },
-    Order {
-        items: Vec<Slot>,
-        outputs: Vec<Slot>,
-        ties: Die,
-        mask: Slot,
-    },
+    /// Each of these three comes with its mask.
+    Order(Box<LaneOrder>, Slot),
+    Sort(Box<LaneSort>, Slot),
+    Deal(Box<LaneDeal>, Slot),
     Draw {
         out: Slot,
         key: Slot,
@@ -137,6 +136,44 @@ pub(super) enum LaneStep {
     },
     Guarded(Box<Region>),
     Loop(Box<LaneLoop>),
+}
+
+/// With no network, each lane is done by itself.
+pub(super) struct LaneOrder {
+    pub items: Vec<Slot>,
+    pub outputs: Vec<Slot>,
+    pub network: Option<Network>,
+    /// The stream of dice that breaks ties for the network.
+    pub ties: usize,
+}
+
+/// With no network, each lane is done by itself.
+pub(super) struct LaneSort {
+    pub items: Vec<Slot>,
+    /// Each output's place among the sorted items.
+    pub places: Vec<usize>,
+    pub outputs: Vec<Slot>,
+    pub network: Option<Network>,
+}
+
+pub(super) struct LaneDeal {
+    pub size: usize,
+    /// One for each card drawn, or none if each lane is done by itself.
+    pub dice: Vec<Die>,
+    /// Columns to work in, one for each card drawn.
+    pub positions: Vec<Slot>,
+    /// Each field of the deck, with its outputs.
+    pub fields: Vec<(Cards, Vec<Slot>)>,
+    pub site: SiteId,
+}
+
+/// One field of every card in a deck.
+pub(super) enum Cards {
+    /// The numbers after this one.
+    InOrder(i32),
+    Packed(PackedTable),
+    Fixed(Vec<i32>),
+    Rolled(Vec<Slot>),
 }
 
 /// Steps that are passed over where no lane needs them, and run on the masked lanes alone where few do.
@@ -202,7 +239,13 @@ impl LaneStep {
             Self::Throw { .. } => 30,
             Self::Pool(pool) => pool.cost(),
             Self::Roll { .. } => 8,
-            Self::Order { items, .. } => items.len() * 12,
+            Self::Order(order, _) => order.items.len() * 12,
+            Self::Sort(sort, _) => (sort.network.as_ref())
+                .map_or(sort.items.len() * 30, |it| it.len() + sort.items.len()),
+            Self::Deal(deal, _) => {
+                deal.positions.len()
+                    * (4 + deal.positions.len().min(64) / 2 + 4 * deal.fields.len())
+            }
             Self::Draw { .. } => 18,
             Self::Guarded(region) => 1 + region.cost / 2,
             Self::Loop(repeat) => repeat.turn.cost.saturating_mul(4),

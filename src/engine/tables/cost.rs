@@ -33,6 +33,11 @@ pub(super) fn statement(stmt: &Stmt, ranges: &[Range]) -> f64 {
         Stmt::Let(..) | Stmt::Check { .. } | Stmt::Note(_) => SIMPLE_OP,
         Stmt::Roll(it) => roll(it, ranges),
         Stmt::Order { items, .. } => 2.0 * items.len() as f64,
+        Stmt::Sort(sort) => {
+            SIMPLE_OP * (sort.items.len() * (2 + sort.items.len().ilog2() as usize)) as f64
+        }
+        Stmt::Deal(deal) => deal.drawn as f64 * (0.7 + 0.4 * deal.fields.len() as f64),
+        Stmt::Share(_) => DRAW,
         Stmt::Draw { table, outputs, .. } => draw(table.rows.len(), outputs.len()),
         Stmt::If(it) => {
             let arms = block(&it.then, ranges) + block(&it.otherwise, ranges);

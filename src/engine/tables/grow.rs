@@ -22,6 +22,7 @@ use crate::program::{Range, Reg, Stmt, visit};
 
 const MOST_ROWS: u64 = 256;
 const MOST_MEMBERS: usize = 2_000;
+const MOST_INPUTS: usize = 200;
 
 /// A block in which sub-rolls are sought.
 pub(super) struct BlockGraph<'a> {
@@ -103,7 +104,7 @@ impl<'a> BlockGraph<'a> {
             };
             let mut ways = [true, false]
                 .into_iter()
-                .map(|deep| self.needs(&growth, seed, user, deep, ranges));
+                .filter_map(|deep| self.needs(&growth, seed, user, deep, ranges));
             let Some((needed, keys)) = ways.find(within_limits) else {
                 break;
             };
@@ -166,10 +167,14 @@ impl<'a> BlockGraph<'a> {
         user: usize,
         deep: bool,
         ranges: &[Range],
-    ) -> (Vec<usize>, Vec<Reg>) {
+    ) -> Option<(Vec<usize>, Vec<Reg>)> {
         let (mut needed, mut keys) = (BTreeSet::from([user]), growth.keys.clone());
         let mut stack = vec![user];
         while let Some(node) = stack.pop() {
+            // A long sort would be gone through again from each of its items.
+            if self.flow.inputs[node].len() > MOST_INPUTS {
+                return None;
+            }
             for reg in &self.flow.inputs[node] {
                 let source = self.flow.definition(*reg);
                 if source.is_some_and(|source| growth.inside.contains(&source))
@@ -194,7 +199,7 @@ impl<'a> BlockGraph<'a> {
                 break;
             }
         }
-        (needed.into_iter().collect(), keys)
+        Some((needed.into_iter().collect(), keys))
     }
 
     fn defines_any(&self, node: usize, regs: &[Reg]) -> bool {

@@ -7,8 +7,8 @@ use rand_pcg::Pcg64Mcg;
 use siphasher::sip128::{Hasher128, SipHasher13};
 
 use crate::engine::throw::DiceSource;
-use crate::program::WORK_LIMIT;
 use crate::program::event::Fate;
+use crate::program::{Deal, WORK_LIMIT};
 
 pub(super) struct Cup {
     random: Pcg64Mcg,
@@ -35,6 +35,18 @@ impl Cup {
     pub fn is_within_limit(&mut self) -> bool {
         self.work += 1;
         self.work <= WORK_LIMIT
+    }
+
+    /// Fills `positions`, from 1, with those of the cards drawn. `None` once the trial has passed its work limit.
+    pub fn deal(&mut self, deal: &Deal, positions: &mut Vec<i32>) -> Option<()> {
+        positions.clear();
+        positions.extend(1..=deal.size as i32);
+        for card in 0..deal.drawn {
+            let other = self.throw((deal.size - card) as i32)?;
+            positions.swap(card, card + other as usize - 1);
+        }
+        positions.truncate(deal.drawn);
+        Some(())
     }
 
     /// Fills `positions`, from 1, so that they put `count` numbers highest first.

@@ -8,7 +8,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::program::{BinOp, If, Loop, Op, Operand, Reg, Roll, Stmt};
+use crate::program::{BinOp, Deal, If, Loop, Op, Operand, Reg, Roll, Sort, Stmt};
 
 /// A position among the registers and constants.
 pub(super) type Slot = u32;
@@ -30,6 +30,8 @@ pub(super) enum FlatStep<'p> {
     Roll(&'p Roll),
     /// A `Stmt::Order`.
     Order(&'p Stmt),
+    Sort(&'p Sort),
+    Deal(&'p Deal),
 }
 
 pub(super) struct Flat<'p> {
@@ -69,7 +71,11 @@ impl<'p> Flat<'p> {
                 Stmt::Roll(roll) => FlatStep::Roll(roll),
                 Stmt::Order { .. } => FlatStep::Order(stmt),
                 Stmt::Check { ok, .. } => FlatStep::Check(self.slot(*ok)),
-                Stmt::Draw { .. } => unreachable!("a narrated program draws from no table"),
+                Stmt::Sort(sort) => FlatStep::Sort(sort),
+                Stmt::Deal(deal) => FlatStep::Deal(deal),
+                Stmt::Draw { .. } | Stmt::Share(_) => {
+                    unreachable!("no engine has rewritten a narrated program")
+                }
                 Stmt::Note(_) => continue,
                 Stmt::If(branch) => {
                     self.branch(branch);

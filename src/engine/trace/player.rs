@@ -6,7 +6,9 @@ use crate::cancel::CancelToken;
 use crate::engine::Stop;
 use crate::engine::throw::throw_roll;
 use crate::program::event::{Die, Event, Rolled, Value};
-use crate::program::{Fault, Loop, MeasureKind, Operand, Program, Reg, Roll, Shown, Stmt};
+use crate::program::{
+    Deal, Fault, Loop, MeasureKind, Operand, Program, Reg, Roll, Shown, Sort, Stmt,
+};
 
 /// The events kept of one trial may hold this many values, which bounds their memory.
 const ROOM: usize = 5_000_000;
@@ -122,7 +124,11 @@ impl Player<'_> {
                 }
                 Stmt::Roll(roll) => self.roll(roll).map_err(Stop::Fault)?,
                 Stmt::Order { items, outputs } => self.order(items, outputs),
-                Stmt::Draw { .. } => unreachable!("a narrated program draws from no table"),
+                Stmt::Sort(sort) => self.sort(sort),
+                Stmt::Deal(deal) => self.deal(deal).map_err(Stop::Fault)?,
+                Stmt::Draw { .. } | Stmt::Share(_) => {
+                    unreachable!("no engine has rewritten a narrated program")
+                }
                 Stmt::Check { ok, shown, site } => {
                     if self.read(*ok) == 0 {
                         return Err(Stop::Fault(Fault::Failed {
@@ -226,6 +232,27 @@ impl Player<'_> {
             }
         });
         self.store(outputs.iter().copied());
+    }
+
+    fn sort(&mut self, sort: &Sort) {
+        let mut values = std::mem::take(&mut self.scratch);
+        sort.evaluate(|item| self.read(item), &mut values);
+        self.scratch = values;
+        self.store(sort.outputs.iter().map(|(_, reg)| *reg));
+    }
+
+    fn deal(&mut self, deal: &Deal) -> Result<(), Fault> {
+        (self.cup.deal(deal, &mut self.scratch)).ok_or(Fault::TooMuchWork(deal.site))?;
+        self.tell(|this, reader| {
+            reader.values += deal.drawn;
+            Event::Deal {
+                size: deal.size,
+                positions: this.scratch.clone(),
+            }
+        });
+        self.scratch = deal.values(&self.scratch, |card| self.read(card));
+        self.store(deal.fields.iter().flat_map(|field| &field.outputs).copied());
+        Ok(())
     }
 
     fn store(&mut self, outputs: impl Iterator<Item = Reg>) {

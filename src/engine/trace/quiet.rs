@@ -48,7 +48,9 @@ impl Needed {
             Stmt::Let(reg, _) if !self.registers[reg.index()] => return None,
             Stmt::Let(_, op) => op.each_operand(|operand| self.add(operand)),
             Stmt::Roll(roll) => roll.each_operand(|operand| self.add(operand)),
-            Stmt::Order { items, .. } => items.iter().for_each(|item| self.add(*item)),
+            Stmt::Order { .. } | Stmt::Sort(_) | Stmt::Deal(_) | Stmt::Share(_) => {
+                stmt.each_operand(|operand| self.add(operand))
+            }
             Stmt::Draw { key, .. } => self.add(*key),
             Stmt::Check { ok, shown, .. } => [*ok, *shown]
                 .into_iter()

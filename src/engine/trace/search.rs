@@ -112,6 +112,19 @@ impl Runner {
                     (outputs.iter().zip(&*scratch))
                         .for_each(|(reg, value)| slots[reg.index()] = *value);
                 }
+                FlatStep::Sort(sort) => {
+                    sort.evaluate(|it| read(slots, it), scratch);
+                    taken += STEPS_IN_A_DIE * sort.items.len() as u64;
+                    (sort.outputs.iter().zip(&*scratch))
+                        .for_each(|((_, reg), value)| slots[reg.index()] = *value);
+                }
+                FlatStep::Deal(deal) => {
+                    cup.deal(deal, scratch)?;
+                    taken += STEPS_IN_A_DIE * deal.drawn as u64 + deal.size as u64 / 8;
+                    let outputs = deal.fields.iter().flat_map(|field| &field.outputs);
+                    (outputs.zip(deal.values(scratch, |it| read(slots, it))))
+                        .for_each(|(reg, value)| slots[reg.index()] = value);
+                }
                 FlatStep::Check(_)
                 | FlatStep::Turn
                 | FlatStep::JumpUnless(..)

@@ -88,6 +88,16 @@ fn number(operand: Operand) -> i32 {
         .expect("an event's roll holds only constants")
 }
 
+/// `draw takes items 17, 3, 40 of 52`.
+pub(super) fn deal(size: usize, positions: &[i32]) -> String {
+    let items = if positions.len() == 1 {
+        "item"
+    } else {
+        "items"
+    };
+    format!("draw takes {items} {} of {size}", listed(positions.iter()))
+}
+
 /// `order of [7, 9, 7] is [2, 3, 1], with the tie at 7 broken at random`, or by name where there are names.
 pub(super) fn order(numbers: &[i32], positions: &[i32], names: Option<Vec<String>>) -> String {
     let sorted: Vec<i32> = positions

@@ -138,6 +138,7 @@ impl<'e> TraceWriter<'e> {
                     after,
                 } => self.change(variable, path, before, after),
                 Event::Roll(rolled) => self.write(dice::roll(rolled)),
+                Event::Deal { size, positions } => self.write(dice::deal(*size, positions)),
                 Event::Order { numbers, positions } => {
                     let cast = self.scope.cast_of(numbers.len());
                     self.write(dice::order(numbers, positions, cast));

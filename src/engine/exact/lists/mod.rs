@@ -23,6 +23,53 @@ use sums::Sums;
 /// With no more sorted lists than this, it is quicker to go through them than to roll one by one.
 const FEW_LISTS: f64 = 100_000.0;
 
+/// The block with plain arithmetic and dice for its sorts and deals, or `None` if it has none.
+pub(super) fn spell_out(
+    block: &[Stmt],
+    ranges: &mut Vec<Range>,
+    results: &[Operand],
+    meter: &mut Meter,
+) -> Result<Option<Block>, Stop> {
+    let mut steps = Vec::new();
+    visit(block, &mut |stmt| match stmt {
+        Stmt::Sort(sort) => steps.push((stmt, sort.spelled_size())),
+        Stmt::Deal(deal) => steps.push((stmt, deal.spelled_size())),
+        _ => {}
+    });
+    if steps.is_empty() {
+        return Ok(None);
+    }
+    let (mut builder, mut replacements) = (
+        Builder::extending(std::mem::take(ranges)),
+        Replacements::default(),
+    );
+    for (stmt, size) in steps {
+        meter.spend(2000 * size)?;
+        builder.open();
+        let values = match stmt {
+            Stmt::Sort(sort) => builder.sort_by_pairs(sort),
+            Stmt::Deal(deal) => builder.deal_by_dice(deal),
+            _ => Vec::new(),
+        };
+        let outputs = crate::engine::flow::outputs(stmt);
+        for (reg, value) in outputs.iter().zip(values) {
+            builder.define(
+                *reg,
+                crate::program::Op::Binary(crate::program::BinOp::Add, value, 0.into()),
+            );
+        }
+        let block = builder.close();
+        outputs
+            .first()
+            .into_iter()
+            .for_each(|reg| replacements.insert(*reg, block.clone()));
+    }
+    *ranges = builder.ranges;
+    let block = replacements.apply(block);
+    let slicer = Slicer::new(&block);
+    Ok(Some(slicer.cut(&slicer.slice_with_faults(results, ranges))))
+}
+
 /// The block with its long lists replaced, or `None` if it has none. New registers start from `registers`.
 pub(super) fn rewrite(
     block: &[Stmt],

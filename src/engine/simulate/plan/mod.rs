@@ -1,6 +1,7 @@
 //! A `Program` to a `BatchPlan`: steps, and the columns that they need.
 
 mod control;
+mod lists;
 mod planner;
 mod statements;
 

@@ -3,7 +3,6 @@
 use super::planner::BatchPlanner;
 use crate::engine::simulate::columns::Slot;
 use crate::engine::simulate::inputs::Tests;
-use crate::engine::simulate::order::TIE_SIDES;
 use crate::engine::simulate::packed::PackedTable;
 use crate::engine::simulate::pool::DicePool;
 use crate::engine::simulate::sampler::{Field, Sampler};
@@ -24,15 +23,10 @@ impl BatchPlanner<'_> {
                 self.op(out, op)
             }
             Stmt::Roll(roll) => self.roll(roll, mask),
-            Stmt::Order { items, outputs } => {
-                let outputs = outputs.iter().map(|reg| self.define(*reg)).collect();
-                LaneStep::Order {
-                    items: self.columns(items),
-                    outputs,
-                    ties: self.die(TIE_SIDES.into()),
-                    mask,
-                }
-            }
+            Stmt::Order { items, outputs } => self.order(items, outputs, mask),
+            Stmt::Sort(sort) => self.sort(sort, mask),
+            Stmt::Deal(deal) => self.deal(deal, mask),
+            Stmt::Share(_) => unreachable!("only the exact engine meets a share"),
             Stmt::Draw {
                 key,
                 table,
