@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::reads::Reads;
 use super::values::cells::CellTable;
+use super::values::uneven::is_uneven;
 use super::values::value::Value;
 use crate::program::Builder;
 use crate::program::{Note, PathSegment, Phrase, Shown, Stmt};
@@ -90,6 +91,7 @@ impl Narrator<'_> {
                     .filter_map(|item| self.shown(item))
                     .collect(),
             ),
+            Value::Record(_) if is_uneven(value) => return None,
             Value::Record(record) => {
                 let fields = record.names.iter().zip(&record.values);
                 let public: Vec<_> = fields

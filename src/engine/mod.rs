@@ -1,5 +1,6 @@
 //! Three readers of one `Program`: the simulator, the exact engine, and the tracer.
 
+pub(crate) mod best_play;
 pub(crate) mod exact;
 mod flow;
 pub(crate) mod jumps;

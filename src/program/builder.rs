@@ -8,7 +8,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    BinOp, Block, CardField, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort, Stmt,
+    BinOp, Block, CardField, Choice, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort,
+    Stmt, has_choices,
 };
 
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub(crate) struct Builder {
     history: Vec<Known>,
     /// Statements written so far.
     pub written: usize,
+    /// Whether any of them is a choice.
+    has_chosen: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -258,6 +261,17 @@ impl Builder {
         values
     }
 
+    /// Chooses into a new register.
+    pub fn choice(&mut self, mut choice: Choice) -> Operand {
+        let low = self.range(choice.first).low;
+        let high = self.range(choice.last).high.max(low);
+        let output = self.register(Range { low, high });
+        choice.output = output;
+        self.has_chosen = true;
+        self.push(Stmt::Choice(Box::new(choice)));
+        output.into()
+    }
+
     /// Writes an `if` and gives its merged values. `inner` is the first register made inside the arms.
     pub fn branch(
         &mut self,
@@ -272,23 +286,28 @@ impl Builder {
             return taken.values;
         }
         let is_outer = |operand: Operand| operand.reg().is_none_or(|reg| reg < inner);
+        // A selection afterwards would make a chooser remember the condition and the other arm's values.
+        let chooses =
+            self.has_chosen && (has_choices(&then.block) || has_choices(&otherwise.block));
         let mut results: Vec<Merge> = Vec::new();
         let mut merged: FxHashMap<(Operand, Operand), Operand> = FxHashMap::default();
         let mut values = Vec::with_capacity(then.values.len());
         for (&then, &otherwise) in then.values.iter().zip(&otherwise.values) {
-            values.push(if is_outer(then) && is_outer(otherwise) {
-                self.select(condition, then, otherwise)
-            } else {
-                *merged.entry((then, otherwise)).or_insert_with(|| {
-                    let output = self.register(self.range(then).join(self.range(otherwise)));
-                    results.push(Merge {
-                        output,
-                        then,
-                        otherwise,
-                    });
-                    output.into()
-                })
-            });
+            values.push(
+                if is_outer(then) && is_outer(otherwise) && (!chooses || then == otherwise) {
+                    self.select(condition, then, otherwise)
+                } else {
+                    *merged.entry((then, otherwise)).or_insert_with(|| {
+                        let output = self.register(self.range(then).join(self.range(otherwise)));
+                        results.push(Merge {
+                            output,
+                            then,
+                            otherwise,
+                        });
+                        output.into()
+                    })
+                },
+            );
         }
         if !(then.block.is_empty() && otherwise.block.is_empty()) {
             self.push(Stmt::If(Box::new(If {

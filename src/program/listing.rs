@@ -135,6 +135,12 @@ impl Listing {
                     )?;
                 }
                 Stmt::Check { ok, .. } => writeln!(f, "{pad}check {}", self.name(*ok))?,
+                Stmt::Choice(choice) => {
+                    let mut limits = Vec::new();
+                    choice.each_limit(|operand| limits.push(operand));
+                    let (output, limits) = (self.name(choice.output), self.names(&limits));
+                    writeln!(f, "{pad}{output} = {:?} {limits}", choice.place.chooser)?;
+                }
                 Stmt::If(branch) => {
                     writeln!(f, "{pad}if {}", self.name(branch.condition))?;
                     self.block(f, &branch.then, depth + 1)?;

@@ -4,6 +4,7 @@
 //! end of that statement's block, in nested blocks too. A truth is 0 or 1, and a label is a small number.
 
 mod builder;
+mod choice;
 mod encoding;
 pub(crate) mod event;
 mod fault;
@@ -23,6 +24,7 @@ mod statement;
 mod walk;
 
 pub(crate) use builder::{Arm, Builder};
+pub(crate) use choice::{Choice, ChoiceItem, ChoicePlace, Chooser, Origin, Variable};
 pub(crate) use encoding::Encoding;
 pub(crate) use fault::{Fault, FaultKind, Site, SiteId, WORK_LIMIT, one_of};
 pub(crate) use list_steps::{CardField, Deal, Share, ShareOdds, Sort};
@@ -35,4 +37,4 @@ pub(crate) use path::MeasureStep;
 pub(crate) use range::Range;
 pub(crate) use roll::{Explode, Faces, Keep, Reading, Roll, Window};
 pub(crate) use statement::{Block, Carried, If, Loop, Merge, Stmt, Table};
-pub(crate) use walk::{free_registers, size, use_counts, visit};
+pub(crate) use walk::{first_choice, free_registers, has_choices, size, use_counts, visit};

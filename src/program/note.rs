@@ -53,6 +53,29 @@ pub(crate) enum Shown {
     Record(Vec<(Arc<str>, Shown)>),
 }
 
+impl Shown {
+    pub fn each_operand(&self, visit: &mut impl FnMut(Operand)) {
+        match self {
+            Self::Number(operand) | Self::Truth(operand) | Self::Label(operand) => visit(*operand),
+            Self::Fraction(above, below) => [*above, *below].into_iter().for_each(visit),
+            Self::List(items) => items.iter().for_each(|item| item.each_operand(visit)),
+            Self::Record(fields) => fields.iter().for_each(|(_, it)| it.each_operand(visit)),
+        }
+    }
+
+    pub fn map(&self, change: &impl Fn(Operand) -> Operand) -> Self {
+        let field = |(name, part): &(Arc<str>, Self)| (name.clone(), part.map(change));
+        match self {
+            Self::Number(operand) => Self::Number(change(*operand)),
+            Self::Fraction(above, below) => Self::Fraction(change(*above), change(*below)),
+            Self::Truth(operand) => Self::Truth(change(*operand)),
+            Self::Label(operand) => Self::Label(change(*operand)),
+            Self::List(items) => Self::List(items.iter().map(|item| item.map(change)).collect()),
+            Self::Record(fields) => Self::Record(fields.iter().map(field).collect()),
+        }
+    }
+}
+
 /// A part of what is said.
 #[derive(Clone, Debug)]
 pub(crate) enum Phrase {

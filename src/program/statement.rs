@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Deal, Note, Op, Operand, Reg, Roll, Share, SiteId, Sort};
+use super::{Choice, Deal, Note, Op, Operand, Reg, Roll, Share, SiteId, Sort};
 
 pub(crate) type Block = Vec<Stmt>;
 
@@ -31,6 +31,7 @@ pub(crate) enum Stmt {
         shown: Operand,
         site: SiteId,
     },
+    Choice(Box<Choice>),
     If(Box<If>),
     Loop(Box<Loop>),
     /// Only in a program compiled for `trace`.

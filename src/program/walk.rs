@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Operand, Program, Reg, Stmt};
+use super::{Choice, Operand, Program, Reg, Stmt};
 
 impl Stmt {
     /// The registers that it defines for the rest of its block.
@@ -18,6 +18,7 @@ impl Stmt {
                 (deal.fields.iter().flat_map(|field| &field.outputs)).for_each(|reg| visit(*reg))
             }
             Self::Share(share) => visit(share.output),
+            Self::Choice(choice) => visit(choice.output),
             Self::If(branch) => branch.results.iter().for_each(|merge| visit(merge.output)),
             Self::Loop(repeat) => repeat.carried.iter().for_each(|carried| visit(carried.reg)),
             Self::Check { .. } | Self::Note(_) => {}
@@ -37,6 +38,7 @@ impl Stmt {
             Self::Share(share) => share.each_operand(visit),
             Self::Draw { key, .. } => visit(*key),
             Self::Check { ok, shown, .. } => [*ok, *shown].into_iter().for_each(visit),
+            Self::Choice(choice) => choice.each_operand(visit),
             Self::If(branch) => {
                 visit(branch.condition);
                 branch
@@ -70,6 +72,20 @@ pub(crate) fn visit<'a>(block: &'a [Stmt], each: &mut impl FnMut(&'a Stmt)) {
             _ => {}
         }
     }
+}
+
+/// At any depth.
+pub(crate) fn first_choice(block: &[Stmt]) -> Option<&Choice> {
+    let mut found = None;
+    visit(block, &mut |stmt| match stmt {
+        Stmt::Choice(choice) => found = found.or(Some(&**choice)),
+        _ => {}
+    });
+    found
+}
+
+pub(crate) fn has_choices(block: &[Stmt]) -> bool {
+    first_choice(block).is_some()
 }
 
 /// The number of statements at any depth.

@@ -7,6 +7,7 @@ use super::lowering::Lowering;
 use super::places::Accessor;
 use crate::compile::resolve::item::ItemKind;
 use crate::compile::values::kinds::{cover, with_fractions};
+use crate::compile::values::uneven::meet_unevenly;
 use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Name, Operator};
@@ -28,14 +29,19 @@ impl Lowering<'_> {
         if operator.is_none() && !was_read {
             self.reads.unmark_read(variable);
         }
-        let mut new = self.value(source)?;
+        let mut new = match steps.is_empty() {
+            true => self.value_or_options(source)?,
+            false => self.value(source)?,
+        };
         let whole = self.stack.variables[variable].value.clone();
         let mut old = self.follow(&whole, &steps)?;
         if let Some(operator) = operator {
             old = self.read(old, &target.span)?;
             new = self.apply(operator, (&old, &target.span), (&new, &source.span), &span)?;
         }
-        new = self.keep_kind(&old, new, operator.is_some(), &span)?;
+        if !(steps.is_empty() && meet_unevenly(&old, &new) && self.allows_uneven()) {
+            new = self.keep_kind(&old, new, operator.is_some(), &span)?;
+        }
         if variable < self.stack.regions[self.stack.regions.len() - 1].base {
             new = new.unfixed();
         }

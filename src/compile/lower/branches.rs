@@ -44,7 +44,9 @@ impl Lowering<'_> {
             base,
             guards: Vec::new(),
         });
+        let held = self.choosing.held.len();
         let mut value = body(self);
+        self.choosing.held.truncate(held);
         self.stack.variables.truncate(base);
         for guard in self
             .stack
@@ -135,6 +137,9 @@ impl Lowering<'_> {
         for side in [&mut then, &mut otherwise] {
             side.variables
                 .push(side.value.as_ref().map_or(Value::Unset, Value::clone));
+        }
+        for (a, b) in then.variables.iter_mut().zip(&mut otherwise.variables) {
+            self.even_out(a, b);
         }
         let mut kinds = Vec::new();
         for (position, (a, b)) in then.variables.iter().zip(&otherwise.variables).enumerate() {

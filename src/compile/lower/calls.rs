@@ -134,7 +134,7 @@ impl<'a> Lowering<'a> {
             };
             let error = match (place, &argument.name) {
                 (Some(place), _) if given[place].is_none() => {
-                    given[place] = Some(self.value(&argument.value)?);
+                    given[place] = Some(self.value_or_options(&argument.value)?);
                     continue;
                 }
                 (Some(place), _) => self.error(

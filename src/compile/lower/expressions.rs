@@ -7,6 +7,7 @@ use super::hints;
 use super::lowering::Lowering;
 use crate::compile::resolve::item::ItemKind;
 use crate::compile::values::cell_errors::not_a_figure;
+use crate::compile::values::uneven::is_uneven;
 use crate::compile::values::value::{Fraction, Scalar, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::language::syntax::{Block, Expr, ExprKind, Name, Operator};
@@ -14,6 +15,14 @@ use crate::language::walk::Node;
 
 impl Lowering<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Flow<Value> {
+        match self.value_or_options(expr)? {
+            value if is_uneven(&value) => Err(self.misused_options(&expr.span)),
+            value => Ok(value),
+        }
+    }
+
+    /// For where it may be a list whose length varies.
+    pub(super) fn value_or_options(&mut self, expr: &Expr) -> Flow<Value> {
         match self.value_or_void(expr)? {
             Value::Void(void) => Err(match self.stack.locate(&expr.span) {
                 (place, Some(call)) => void
@@ -30,7 +39,12 @@ impl Lowering<'_> {
     pub(super) fn value_or_void(&mut self, expr: &Expr) -> Flow<Value> {
         self.spend(1, &expr.span)?;
         self.depth += 1;
+        let held = self.choosing.held.len();
         let value = self.evaluate(expr);
+        self.choosing.held.truncate(held);
+        if let Ok(value) = &value {
+            self.choosing.hold(value, &expr.span, || None);
+        }
         self.depth -= 1;
         value
     }
@@ -55,6 +69,12 @@ impl Lowering<'_> {
                     .collect::<Flow<_>>()?;
                 self.make_list(items, span)
             }
+            ExprKind::Build {
+                item,
+                variable,
+                over,
+                filter: Some(filter),
+            } if self.allows_uneven() => self.filtered_options((item, variable, over), filter),
             ExprKind::Build {
                 filter: Some(filter),
                 ..

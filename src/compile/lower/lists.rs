@@ -146,12 +146,17 @@ impl Lowering<'_> {
         mut body: impl FnMut(&mut Self) -> Flow<Value>,
     ) -> Flow<Vec<Value>> {
         let scope = self.stack.variables.len();
-        let each = |item: Value| {
-            self.stack.declare(variable.text.clone(), item);
+        let list = (self.choosing.being_built).take_if(|(place, _)| *place == variable.span);
+        let each = |(position, item): (usize, &Value)| {
+            self.stack.declare(variable.text.clone(), item.clone());
             let value = body(self);
             self.stack.variables.truncate(scope);
-            value
+            let name = || match &list {
+                Some((_, list)) => Some(format!("{list}[{position}]")),
+                None => Some(format!("item {position}")),
+            };
+            value.inspect(|value| self.choosing.hold(value, &variable.span, name))
         };
-        items.iter().cloned().map(each).collect()
+        (1..).zip(items).map(each).collect()
     }
 }

@@ -339,6 +339,11 @@ impl Lowering<'_> {
                     Some(items) => this.item_at(counter, items, span)?,
                     None => Value::Number(Scalar::rolled(counter)),
                 };
+                if list.is_some() {
+                    let position = Value::Number(Scalar::rolled(counter));
+                    let name = || Some(format!("the position of {variable}"));
+                    this.choosing.hold(&position, span, name);
+                }
                 if let Some(mut narrator) = this.narrator() {
                     narrator.declaration(variable, &value, true);
                 }

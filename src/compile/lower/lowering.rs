@@ -12,6 +12,7 @@ use crate::compile::reads::Reads;
 use crate::compile::resolve::item::{Home, ItemId};
 use crate::compile::resolve::items::Items;
 use crate::compile::values::cells::CellTable;
+use crate::compile::values::choosing::Choosing;
 use crate::compile::values::labels::LabelTable;
 use crate::compile::values::shares::Shares;
 use crate::compile::values::tracks::Tracks;
@@ -45,6 +46,7 @@ pub(in crate::compile) struct Lowering<'a> {
     pub flooring: Option<usize>,
     pub shares: Shares,
     pub tracks: Tracks,
+    pub choosing: Choosing,
     pub messages: Messages,
     pub narration: Narration,
     pub steps: usize,
@@ -72,6 +74,7 @@ impl<'a> Lowering<'a> {
             flooring: None,
             shares,
             tracks: Tracks::default(),
+            choosing: Choosing::default(),
             messages: Messages::default(),
             narration,
             steps: 0,

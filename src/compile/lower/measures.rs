@@ -36,11 +36,12 @@ impl Lowering<'_> {
     /// A `change` is to the night, which without it is as that outline says.
     /// A trial that tracks is compiled twice, as the first time only shows what needs room.
     pub fn trial(&mut self, change: Option<(NightChange, &NightOutline)>) -> Flow<Trial> {
-        let trial = self.play(change)?;
+        let trial = self.play_with_choices(change)?;
         if self.tracks.all.is_empty() || change.is_some() {
             return Ok(trial);
         }
         let mut again = Self::new(self.case, self.narration, self.shares)?;
+        again.choosing.is_on = self.choosing.is_on;
         again.make_room_for(std::mem::take(&mut self.tracks));
         again.take_layers()?;
         let trial = again.play(change)?;
@@ -48,6 +49,34 @@ impl Lowering<'_> {
         std::mem::swap(&mut again.reads, &mut self.reads);
         *self = again;
         Ok(trial)
+    }
+
+    /// Compiles again with `Choosing` on, if the script chooses or may have been about to.
+    fn play_with_choices(&mut self, change: Option<(NightChange, &NightOutline)>) -> Flow<Trial> {
+        let trial = self.play(change);
+        if self.choosing.choices == 0 && !(self.choosing.met_uneven && trial.is_err()) {
+            return trial;
+        }
+        let mut again = Self::new(self.case, self.narration, self.shares)?;
+        again.choosing.is_on = true;
+        again.take_layers()?;
+        again.reads.asked = self.reads.asked.as_ref().map(|_| Default::default());
+        let second = again.play(change);
+        if again.choosing.choices == 0 && (second.is_ok() || !self.case_mentions_choice()) {
+            return trial;
+        }
+        *self = again;
+        second
+    }
+
+    /// Whether an error that comes before any choice is in a script that would have made one.
+    fn case_mentions_choice(&self) -> bool {
+        fn chooses(node: Node) -> bool {
+            matches!(node, Node::Expr(Expr { kind: ExprKind::Call(called, _), .. })
+                if matches!(&*called.name.text, "choose" | "oppose"))
+                || node.children().into_iter().any(chooses)
+        }
+        (self.case.script().iter()).any(|statement| chooses(Node::Statement(statement)))
     }
 
     fn play(&mut self, change: Option<(NightChange, &NightOutline)>) -> Flow<Trial> {

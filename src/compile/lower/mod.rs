@@ -22,6 +22,7 @@ pub(super) mod measures;
 mod merging;
 mod night;
 mod operators;
+mod options;
 mod packing;
 mod pairs;
 mod places;

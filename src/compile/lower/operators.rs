@@ -5,6 +5,7 @@ use super::lowering::Lowering;
 use crate::compile::lint::divisions::Division;
 use crate::compile::resolve::item::Home;
 use crate::compile::values::kinds::cover;
+use crate::compile::values::uneven::is_uneven;
 use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::language::syntax::{Expr, ExprKind, Operator};
@@ -36,7 +37,10 @@ impl Lowering<'_> {
                 .help(format!("write `ratio({a}, {b})` for the exact fraction, or divide last to round down: `x * {a} / {b}`"))
                 .into());
         }
-        let (mut a, mut b) = (self.value(left)?, self.value(right)?);
+        let (mut a, mut b) = match operator {
+            Operator::Add => (self.value_or_options(left)?, self.value_or_options(right)?),
+            _ => (self.value(left)?, self.value(right)?),
+        };
         // A game's rules count on `/` to round down, unless they say `floor`, so a fraction must not change that.
         if operator == Operator::Divide
             && matches!(self.stack.frame().home, Home::Bundled(_))
@@ -91,6 +95,9 @@ impl Lowering<'_> {
                     self.builder.not(equal.operand),
                     &[equal],
                 )));
+            }
+            (Operator::Add, x, y) if is_uneven(x) || is_uneven(y) => {
+                return self.join_options(x, y, span);
             }
             (Operator::Add, Value::List(x), Value::List(y)) => {
                 return self.make_list([&x.values[..], &y.values[..]].concat(), span);

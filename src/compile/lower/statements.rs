@@ -5,7 +5,7 @@ use super::lowering::Lowering;
 use super::stack::Flag;
 use crate::compile::values::value::Value;
 use crate::diagnostic::Span;
-use crate::language::syntax::{Block, Expr, Statement};
+use crate::language::syntax::{Block, Expr, ExprKind, Statement};
 use crate::language::walk::Node;
 
 impl Lowering<'_> {
@@ -32,10 +32,21 @@ impl Lowering<'_> {
     }
 
     pub(super) fn statement(&mut self, statement: &Statement) -> Flow<Option<Value>> {
+        let held = self.choosing.held.len();
+        let value = self.execute(statement);
+        self.choosing.held.truncate(held);
+        value
+    }
+
+    fn execute(&mut self, statement: &Statement) -> Flow<Option<Value>> {
         match statement {
             Statement::Expr(expr) => return self.value_or_void(expr).map(Some),
             Statement::Let { name, value } => {
-                let value = self.value(value)?;
+                if let (true, ExprKind::Build { variable, .. }) = (self.choosing.is_on, &value.kind)
+                {
+                    self.choosing.being_built = Some((variable.span.clone(), name.text.clone()));
+                }
+                let value = self.value_or_options(value)?;
                 if let Some(mut narrator) = self.narrator() {
                     narrator.declaration(&name.text, &value, false);
                 }

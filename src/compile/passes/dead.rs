@@ -41,7 +41,7 @@ impl Liveness<'_> {
     /// Whether it has a live output or can fault, leaving aside the statements nested in it.
     fn matters(&self, stmt: &Stmt) -> bool {
         let mut matters = match stmt {
-            Stmt::Check { .. } | Stmt::Note(_) => true,
+            Stmt::Check { .. } | Stmt::Choice(_) | Stmt::Note(_) => true,
             Stmt::Roll(roll) => roll.can_overflow(self.ranges),
             Stmt::Loop(repeat) => repeat.most_turns.is_none(),
             _ => false,

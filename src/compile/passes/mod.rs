@@ -7,7 +7,7 @@ mod rebuild;
 mod stores;
 mod unroll;
 
-use crate::program::{Measure, Program, Stmt, WORK_LIMIT};
+use crate::program::{Measure, Program, Stmt, WORK_LIMIT, has_choices};
 
 pub(super) fn optimise(mut program: Program) -> Program {
     // The work limit counts the turns and dice of the program as written, so none may be optimised away.
@@ -24,6 +24,10 @@ pub(super) fn optimise(mut program: Program) -> Program {
     }
     program = rebuild::rebuild(&program, true);
     dead::remove(&mut program);
+    // These two would have a choice remember values that the script has no name for. Its replay gets them.
+    if has_choices(&program.body) {
+        return program;
+    }
     lookups::introduce(&mut program);
     stores::sink(&mut program);
     program = rebuild::rebuild(&program, false);
@@ -32,6 +36,11 @@ pub(super) fn optimise(mut program: Program) -> Program {
 }
 
 impl Program {
+    /// For a program that an engine has rewritten, such as the replay of a strategy.
+    pub fn optimised(self) -> Program {
+        optimise(self)
+    }
+
     /// With only some of its measures, and without the work that the others needed.
     pub fn with_measures(&self, keep: impl Fn(&Measure) -> bool) -> Program {
         let mut program = self.clone();

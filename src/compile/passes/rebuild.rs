@@ -2,7 +2,7 @@
 //! drops carried values that never change, unrolls short loops, and turns cheap `if`s into selections.
 
 use super::unroll::turns_to_unroll;
-use crate::program::{Arm, Builder};
+use crate::program::{Arm, Builder, has_choices};
 use crate::program::{BinOp, Carried, If, Loop, Measure, Operand, Program, Range, Reg, Stmt};
 
 /// Both arms of an `if` are worked out in every trial where they have no more than this.
@@ -16,6 +16,7 @@ pub(super) fn rebuild(program: &Program, unrolls: bool) -> Program {
         builder: Builder::default(),
         values: vec![Operand::FALSE; program.ranges.len()],
         unrolls,
+        flattens: !has_choices(&program.body),
         excused: Operand::FALSE,
     };
     copier.block(&program.body);
@@ -39,6 +40,8 @@ struct Copier<'a> {
     /// What each old register has become.
     values: Vec<Operand>,
     unrolls: bool,
+    /// The solver follows one arm of an `if`, but would have to remember both sides of a selection.
+    flattens: bool,
     /// In an arm that every trial works out: the trials that are not really in it, and so cannot fault.
     excused: Operand,
 }
@@ -100,6 +103,10 @@ impl Copier<'_> {
                     let ok = self.builder.binary(BinOp::Or, self.excused, self.get(*ok));
                     self.builder.check(ok, self.get(*shown), *site);
                 }
+                Stmt::Choice(choice) => {
+                    let value = self.builder.choice(choice.map(|operand| self.get(operand)));
+                    self.set(choice.output, value);
+                }
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
                 Stmt::Draw { .. } | Stmt::Share(_) | Stmt::Note(_) => {
@@ -123,7 +130,7 @@ impl Copier<'_> {
                 .map(|merge| this.get(if taken { merge.then } else { merge.otherwise }))
                 .collect()
         };
-        let values = if is_cheap(branch) && condition.constant().is_none() {
+        let values = if self.flattens && is_cheap(branch) && condition.constant().is_none() {
             self.excused = self.builder.not(condition);
             let then: Vec<_> = arm(self, true);
             self.excused = condition;

@@ -2,10 +2,12 @@
 
 pub(super) mod cell_errors;
 pub(super) mod cells;
+pub(super) mod choosing;
 pub(super) mod kinds;
 pub(super) mod labels;
 pub(super) mod shares;
 pub(super) mod spelling;
 pub(super) mod tracks;
 pub(super) mod typed_cell;
+pub(super) mod uneven;
 pub(super) mod value;

@@ -7,7 +7,7 @@ use super::states::States;
 use super::{hoist, lists, plan};
 use crate::engine::Stop;
 use crate::engine::flow::is_random;
-use crate::program::{Operand, Range, Reg, Stmt, size, visit};
+use crate::program::{Operand, Range, Reg, Stmt, first_choice, size, visit};
 
 /// How far tails are followed in a table, or in search of a fault.
 pub(super) const FAR_TAIL: f64 = 1e-17;
@@ -29,6 +29,9 @@ pub(super) fn solve(
     results: &[Operand],
     meter: &mut Meter,
 ) -> Result<Solved, Stop> {
+    if let Some(choice) = first_choice(block) {
+        return Err(Stop::Fault(choice.unsolved()));
+    }
     let mut known = ranges.to_vec();
     let spelled = lists::spell_out(block, &mut known, results, meter)?;
     let (block, ranges) = (spelled.as_deref().unwrap_or(block), &known[..]);

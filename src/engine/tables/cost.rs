@@ -30,7 +30,7 @@ pub(super) fn statement(stmt: &Stmt, ranges: &[Range]) -> f64 {
         Stmt::Let(_, Op::Binary(BinOp::Div, _, Operand::Const(_))) => SIMPLE_OP,
         Stmt::Let(_, Op::Lookup { .. } | Op::Binary(BinOp::Div | BinOp::Mod, ..)) => 0.4,
         Stmt::Let(_, Op::Choose(_, items)) => SIMPLE_OP * items.len() as f64,
-        Stmt::Let(..) | Stmt::Check { .. } | Stmt::Note(_) => SIMPLE_OP,
+        Stmt::Let(..) | Stmt::Check { .. } | Stmt::Choice(_) | Stmt::Note(_) => SIMPLE_OP,
         Stmt::Roll(it) => roll(it, ranges),
         Stmt::Order { items, .. } => 2.0 * items.len() as f64,
         Stmt::Sort(sort) => {

@@ -76,6 +76,7 @@ impl<'p> Flat<'p> {
                 Stmt::Draw { .. } | Stmt::Share(_) => {
                     unreachable!("no engine has rewritten a narrated program")
                 }
+                Stmt::Choice(_) => FlatStep::Check(self.slot(Operand::FALSE)),
                 Stmt::Note(_) => continue,
                 Stmt::If(branch) => {
                     self.branch(branch);

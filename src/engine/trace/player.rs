@@ -150,6 +150,7 @@ impl Player<'_> {
                     }
                 }
                 Stmt::Loop(repeat) => self.repeat(repeat)?,
+                Stmt::Choice(choice) => return Err(Stop::Fault(choice.unsolved())),
                 Stmt::Note(note) => self.keep(|_, reader| reader.event(note)),
             }
         }

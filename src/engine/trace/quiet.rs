@@ -55,6 +55,7 @@ impl Needed {
             Stmt::Check { ok, shown, .. } => [*ok, *shown]
                 .into_iter()
                 .for_each(|operand| self.add(operand)),
+            Stmt::Choice(_) => {}
             Stmt::If(branch) => return self.branch(branch),
             Stmt::Loop(repeat) => return Some(self.repeat(repeat)),
         }

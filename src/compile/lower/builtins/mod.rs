@@ -1,5 +1,6 @@
 //! The functions that are part of the compiler.
 
+mod choices;
 mod folds;
 mod ordering;
 pub(in crate::compile) mod registry;

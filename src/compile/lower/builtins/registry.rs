@@ -7,6 +7,7 @@ use crate::compile::lower::lowering::Lowering;
 use crate::compile::values::value::Value;
 use crate::diagnostic::Span;
 use crate::language::syntax::{Argument, Expr};
+use crate::program::Chooser;
 
 pub(crate) struct Builtin {
     pub name: &'static str,
@@ -102,6 +103,24 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         forms: &["draw(n, list)"],
         doc: "`n` items of the list at random, none of them twice, in the order drawn.",
         lower: |this, arguments, span| this.draw(arguments[0], arguments[1], span),
+    },
+    Builtin {
+        name: "choose",
+        parameters: &["options"],
+        counts: (1, 1),
+        forms: &["choose(options)", "choose(0..n)"],
+        doc: "The item of the list that is best for the player, who knows every roll and choice so far and \
+              no later one. The ends of a range may be rolled, and an `if` may leave options out: \
+              `choose([\"hit\"] + if potions > 0 { [\"heal\"] } else { [] })`.",
+        lower: |this, arguments, span| this.choice(Chooser::Player, arguments[0], span),
+    },
+    Builtin {
+        name: "oppose",
+        parameters: &["options"],
+        counts: (1, 1),
+        forms: &["oppose(options)", "oppose(0..n)"],
+        doc: "As `choose`, for an opponent: the item that is worst for the player.",
+        lower: |this, arguments, span| this.choice(Chooser::Opponent, arguments[0], span),
     },
     Builtin {
         name: "ratio",

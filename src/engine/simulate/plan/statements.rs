@@ -50,6 +50,7 @@ impl BatchPlanner<'_> {
             },
             Stmt::If(branch) => return self.branch(branch, mask),
             Stmt::Loop(repeat) => self.repeat(repeat, mask, is_read_later),
+            Stmt::Choice(_) => unreachable!("only the replay of a strategy is simulated"),
             Stmt::Note(_) => return,
         };
         self.steps.push(step);
