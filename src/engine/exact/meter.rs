@@ -23,10 +23,10 @@ impl Budget {
 pub(super) const STRETCH: usize = 1 << 15;
 
 /// No chance falls below this. Rare outcomes then stay possible, and no product of two chances underflows.
-pub(super) const FLOOR: f64 = 1e-150;
+pub(crate) const FLOOR: f64 = 1e-150;
 
 /// A chance under this may owe more to `FLOOR` than to the dice.
-pub(super) const NEAR_FLOOR: f64 = 1e-135;
+pub(crate) const NEAR_FLOOR: f64 = 1e-135;
 
 const MOST_ROWS: usize = 4_000_000;
 
@@ -35,7 +35,7 @@ const MOST_CELLS: usize = 60_000_000;
 
 /// A unit of work is about a nanosecond.
 #[derive(Clone, Debug)]
-pub(super) struct Meter {
+pub(crate) struct Meter {
     pub left: u64,
     /// The most states in one distribution.
     pub most_rows: usize,

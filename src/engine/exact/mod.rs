@@ -23,8 +23,8 @@ use super::{Stop, Tally};
 use crate::cancel::CancelToken;
 use crate::program::{Measure, Operand, Program, Range, Reg, Stmt, Table};
 use block::{FAR_TAIL, Solved};
-pub(crate) use meter::Budget;
-use meter::Meter;
+pub(crate) use meter::{Budget, FLOOR, Meter, NEAR_FLOOR};
+pub(crate) use pool::{Ends, Pmf, Term, weighted_by_rank};
 pub(crate) use solver::Depth;
 use solver::Solver;
 

@@ -96,6 +96,16 @@ impl Die {
         }
     }
 
+    /// Stands for unlike dice that are ranked together, each as one of the kinds of throw.
+    pub fn of_kinds([a, b, c, d]: [Pmf; 4]) -> Self {
+        let throw = |stands, explodes| Throw { stands, explodes };
+        Self {
+            first: throw(a, b),
+            later: throw(c, d),
+            cut: Ends::default(),
+        }
+    }
+
     /// Every face that it can show, lowest first.
     pub fn faces(&self) -> Vec<i128> {
         let mut faces = [&self.first.stands.values[..], &self.first.explodes.values].concat();

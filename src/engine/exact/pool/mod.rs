@@ -17,7 +17,9 @@ use crate::engine::Stop;
 use crate::program::{Fault, Operand, Reading, Roll};
 use die::{Die, faces};
 pub(super) use pmf::Cut;
+pub(crate) use pmf::{Ends, Pmf, Term};
 use ranked::Ranked;
+pub(crate) use ranked::weighted_by_rank;
 
 /// Adds the outcomes for the outputs at `places`, and gives what was cut from them.
 pub(super) fn solve(

@@ -5,14 +5,14 @@ use crate::engine::exact::meter::{FLOOR, Meter};
 
 /// Values rise, and every chance is above 0. They are wide enough to hold a list of dice as digits.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Pmf {
+pub(crate) struct Pmf {
     pub values: Vec<i128>,
     pub chances: Vec<f64>,
 }
 
 /// A distribution, moved along and scaled.
 #[derive(Clone, Copy)]
-pub(super) struct Term<'a> {
+pub(crate) struct Term<'a> {
     pub pmf: &'a Pmf,
     pub shift: i128,
     pub scale: f64,
@@ -20,14 +20,14 @@ pub(super) struct Term<'a> {
 
 /// The ends from which negligible chances may be cut.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Ends {
+pub(crate) struct Ends {
     pub low: bool,
     pub high: bool,
 }
 
 /// What was cut from a distribution.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engine::exact) struct Cut {
+pub(crate) struct Cut {
     pub chance: f64,
     /// No value that only the cut part holds is under this. `None` where it holds no such value.
     pub least: Option<i128>,

@@ -258,6 +258,37 @@ impl Ranked<'_> {
     }
 }
 
+/// Rolls up to four pools of plain dice as one, and sums each die times the weight of its rank. Ranks run from
+/// the highest die, or from the lowest if `rising`. The first `skip` dice and any past the weights count for nothing.
+pub(crate) fn weighted_by_rank(
+    pools: &[(&Pmf, usize)],
+    rising: bool,
+    (skip, weights): (usize, &[i128]),
+    meter: &mut Meter,
+) -> Result<Pmf, Stop> {
+    let kind = |at: usize| pools.get(at).map(|it| it.0.clone()).unwrap_or_default();
+    let ranked = Ranked {
+        die: &Die::of_kinds(std::array::from_fn(kind)),
+        count: 0,
+        keeps: &[],
+        tail: 0.0,
+    };
+    let front = Front {
+        unseen: std::array::from_fn(|at| pools.get(at).map_or(0, |it| it.1)),
+        skip,
+        take: weights.len(),
+        place: 0,
+    };
+    let mut before = vec![0];
+    for weight in weights {
+        before.push(before[before.len() - 1] + weight);
+    }
+    let gain = |face: i128, place: usize, dice: usize| {
+        (face * (before[place + dice] - before[place]), place + dice)
+    };
+    ranked.sweep(Fronts::from([(front, Pmf::sure(0))]), rising, gain, meter)
+}
+
 fn together(parts: &[Pmf], meter: &mut Meter) -> Result<Pmf, Stop> {
     Pmf::mix(
         &parts
