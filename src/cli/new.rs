@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
-
 use super::outcome::{Outcome, Status};
 use super::{interrupt, output, pipeline};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::language::label_key;
 use crate::scenario::copy::{self, File};
+use crate::scenario::samples::{STARTER, Samples};
 use crate::scenario::text;
 
 /// Start a scenario file or a sheet of your own
@@ -38,10 +37,8 @@ Examples:
   oddsmith new casting.toml --from dresden/casting
   oddsmith new party.csv --for dresden";
 
-const STARTER: &str = include_str!("starter.toml");
 const SCHEMA: &str = include_str!("../../schema/scenario.json");
 const SCHEMA_FILE: &str = "oddsmith.schema.json";
-static SAMPLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/samples");
 
 pub(super) fn execute(args: Args) -> Outcome {
     match &args.game {
@@ -103,29 +100,32 @@ fn sheet(typed: PathBuf, game: &str) -> Outcome {
     } else {
         typed.with_extension("csv")
     };
-    let folder = samples_for(game)?;
-    let game = stem(folder.path());
-    let samples = || folder.files().filter(|file| is_csv(file.path()));
-    let called =
-        |name: &str| samples().find(|file| label_key(&stem(file.path())) == label_key(name));
-    let sample = called(&stem(&path))
-        .or(called("party"))
-        .ok_or_else(|| no_samples(&game))?;
+    let samples = Samples::of(game)?;
+    let game = &samples.game;
+    let called = |name: &str| {
+        samples
+            .sheets
+            .iter()
+            .find(|(own, _)| label_key(own) == label_key(name))
+    };
+    let (own, contents) = called(&stem(&path)).unwrap_or(&samples.sheets[0]);
     write(&[File {
         path: path.clone(),
-        bytes: sample.contents().to_vec(),
+        bytes: contents.to_vec(),
     }])?;
-    let (own, typed) = (stem(sample.path()), as_typed(&path));
-    let sides = match &*own {
+    let typed = as_typed(&path);
+    let sides = match own.as_str() {
         "party" => format!("{typed} FOES.csv"),
         _ => format!("party.csv {typed}"),
     };
     output::say(&format!(
         "It is the sample `{own}`. Fill it in, then run: oddsmith fight {game} {sides}"
     ));
-    let others: Vec<_> = samples()
-        .map(|file| stem(file.path()))
-        .filter(|name| *name != own)
+    let others: Vec<_> = samples
+        .sheets
+        .iter()
+        .map(|(name, _)| name.as_str())
+        .filter(|name| name != own)
         .collect();
     if let Some(first) = others.first() {
         output::say(&format!(
@@ -134,18 +134,6 @@ fn sheet(typed: PathBuf, game: &str) -> Outcome {
         ));
     }
     Ok(Status::Done)
-}
-
-fn samples_for(game: &str) -> Result<&'static Dir<'static>> {
-    let is_it = |folder: &&Dir| label_key(&stem(folder.path())) == label_key(game);
-    SAMPLES.dirs().find(is_it).ok_or_else(|| no_samples(game))
-}
-
-fn no_samples(game: &str) -> Diagnostic {
-    let games: Vec<_> = SAMPLES.dirs().map(|folder| stem(folder.path())).collect();
-    Diagnostic::error(format!("there is no sample sheet for `{game}`"))
-        .suggest(game, games.iter().filter(|own| *own != game))
-        .help(format!("the games that have one are {}", games.join(", ")))
 }
 
 fn write(files: &[File]) -> Result<()> {

@@ -8,7 +8,7 @@ use super::outcome::Outcome;
 use super::{output, pipeline};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::Verb;
-use crate::scenario::{self, EngineChoice};
+use crate::scenario;
 use crate::study::Thoroughness;
 use crate::{language, report};
 
@@ -69,14 +69,12 @@ pub(super) fn execute(args: Args) -> Outcome {
     echo(&script, args.given.as_deref());
 
     let overrides = args.changes.overrides();
-    let mut scenario = scenario::from_script(
+    let scenario = scenario::quick_question(
         &crate::scenario::Files::disk(),
         &script,
         args.given.as_deref(),
         &overrides,
     )?;
-    scenario.options.engine = Some(EngineChoice::Auto);
-    scenario.title = Some(title(&script, args.given.as_deref()));
     let study = pipeline::prepare(scenario, Thoroughness::FirstError)?;
     args.out
         .as_deref()
@@ -93,20 +91,6 @@ pub(super) fn execute(args: Args) -> Outcome {
         format => pipeline::text(&findings, format),
     })?;
     Ok(pipeline::conclude(&findings, args.out.as_deref())?)
-}
-
-/// The heading of its Markdown and its page.
-fn title(script: &str, given: Option<&str>) -> String {
-    const LONGEST_SCRIPT: usize = 80;
-    let script = script.trim();
-    let is_short = !script.contains('\n') && script.chars().count() <= LONGEST_SCRIPT;
-    let given = given
-        .map(|given| format!(", given {given}"))
-        .unwrap_or_default();
-    format!(
-        "Odds of {}{given}",
-        if is_short { script } else { "a script" }
-    )
 }
 
 /// Shells change what is typed, and dice rollers differ, so the user sees how the question arrived and was read.

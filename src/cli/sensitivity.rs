@@ -7,7 +7,6 @@ use super::outcome::{Outcome, Status};
 use super::{interrupt, output, pipeline, progress};
 use crate::findings::{RunConfig, Verb};
 use crate::report::sensitivity as report;
-use crate::scenario::Options;
 use crate::study::Thoroughness;
 
 /// Move each parameter, roster cell and setting by one step, and rank what that does
@@ -50,23 +49,18 @@ pub(super) fn execute(args: Args) -> Outcome {
     let study = pipeline::prepare(found.load(&overrides)?, Thoroughness::FirstError)?;
     pipeline::ensure_writable(&args.reports.out)?;
 
-    // A scenario's own `precision` is meant for one run, and here are hundreds.
-    let keys = Options {
-        precision: None,
-        ..study.scenario().options.clone()
-    };
     let (flags, name) = (args.method.options(), study.scenario().name.clone());
-    let config = pipeline::announced(RunConfig::new(&flags, &keys), &name);
-    let may_ration = flags.trials.is_none() && flags.precision.is_none();
+    let config = pipeline::announced(RunConfig::of_sensitivity(&flags, study.scenario()), &name);
+    let may_ration = flags.leaves_trials_open();
     let verb = Verb::Sensitivity {
         scenario: found.portable(),
         measures: args.measures.clone(),
     };
-    let mut command = args
-        .output
-        .command(verb, &overrides)
-        .configured(config, &keys);
-    command.keep_trials(flags.trials);
+    let command = args.output.command(verb, &overrides).of_sensitivity(
+        config,
+        &flags,
+        &study.scenario().options,
+    );
     let ranked = progress::watch(&name, |progress| {
         study.sensitivity(&args.measures, config, may_ration, command, progress)
     })?;

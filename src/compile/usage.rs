@@ -44,6 +44,8 @@ pub(crate) struct SettingInForce {
     pub choices: Vec<Input>,
     /// Whether it is declared to take nothing else.
     pub has_only_choices: bool,
+    /// The least and the most, where it is declared to take one range.
+    pub bounds: [Option<Input>; 2],
 }
 
 #[derive(Clone, Debug)]

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::config::RunConfig;
+use super::config::{RunConfig, without_precision};
 use crate::phrases::portable;
 use crate::scenario::night::Rest;
 use crate::scenario::{Direction, EngineChoice, Options, Overrides};
@@ -115,9 +115,11 @@ impl Command {
         Self { flags, ..self }
     }
 
-    /// For a command whose default is not the scenario's, so that no `--trials` goes without saying.
-    pub fn keep_trials(&mut self, given: Option<u64>) {
-        self.flags.trials = given;
+    /// As `configured`, for `sensitivity`. Its default is not the scenario's, so no `--trials` goes without saying.
+    pub fn of_sensitivity(self, config: RunConfig, flags: &Options, keys: &Options) -> Self {
+        let mut command = self.configured(config, &without_precision(keys));
+        command.flags.trials = flags.trials;
+        command
     }
 
     /// From `oddsmith` on, unquoted.

@@ -25,14 +25,16 @@ pub(crate) struct RunConfig {
     pub seed: u64,
     /// Whether the seed was picked at random, so that the user has yet to hear of it.
     pub seed_is_random: bool,
+    /// Whether this is a first look that a full run will replace, so that proofs and what-ifs can wait.
+    #[serde(skip)]
+    pub is_rough: bool,
 }
 
 impl RunConfig {
     /// A night that is given no length rolls until each chance is within half a point.
     pub fn of(flags: &Options, scenario: &Scenario) -> Self {
         let keys = &scenario.options;
-        let is_unsaid = |options: &Options| options.trials.is_none() && options.precision.is_none();
-        if scenario.night.is_none() || !is_unsaid(flags) || !is_unsaid(keys) {
+        if scenario.night.is_none() || !flags.leaves_trials_open() || !keys.leaves_trials_open() {
             return Self::new(flags, keys);
         }
         let flags = Options {
@@ -66,6 +68,33 @@ impl RunConfig {
                 Seed::Random => RandomState::new().hash_one(0) % 1_000_000_000,
             },
             seed_is_random: seed == Seed::Random,
+            is_rough: false,
         }
+    }
+
+    /// A scenario's own `precision` is meant for one run, and a sensitivity study has hundreds.
+    pub fn of_sensitivity(flags: &Options, scenario: &Scenario) -> Self {
+        Self::new(flags, &without_precision(&scenario.options))
+    }
+
+    /// A first look at the same question, with this many trials.
+    pub fn rough(self, trials: u64) -> Self {
+        Self {
+            engine: match self.engine {
+                EngineChoice::EveryDie => EngineChoice::EveryDie,
+                _ => EngineChoice::Simulate,
+            },
+            trials,
+            precision: None,
+            is_rough: true,
+            ..self
+        }
+    }
+}
+
+pub(super) fn without_precision(keys: &Options) -> Options {
+    Options {
+        precision: None,
+        ..keys.clone()
     }
 }

@@ -29,6 +29,7 @@ impl ChartKind {
             Self::Heatmap => "heatmap",
             Self::Distribution => "distribution",
             Self::AtLeast => "at-least",
+            Self::AtMost => "at-most",
             Self::Joint => "joint",
         }
     }

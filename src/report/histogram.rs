@@ -12,7 +12,7 @@ use crate::analysis::Point;
 use crate::findings::{Findings, Kind, Measure, Reading};
 
 /// With more measures than this, grids say more than a scroll of bars.
-const MOST_DRAWN: usize = 6;
+pub(super) const MOST_DRAWN: usize = 6;
 const MOST_BARS: usize = 100;
 
 pub(crate) fn distributions(findings: &Findings, width: usize) -> String {
@@ -106,15 +106,21 @@ fn outlines(slice: &Slice, room: Room) -> String {
     format!("{text}{}{}\n", " ".repeat(indent), axis.trim_end())
 }
 
-fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) -> String {
+/// "result: mean 10.5, spread 2.96, median 10, from 3 to 18", under that `name`.
+pub(super) fn headline(
+    findings: &Findings,
+    name: &str,
+    measure: &Measure,
+    reading: &Reading,
+) -> String {
     let given = measure
         .given
         .as_ref()
         .map(|given| format!(", given {}", plain(given)))
         .unwrap_or_default();
-    let name = format!("{}{given}", plain(&measure.name));
+    let name = format!("{}{given}", plain(name));
     let Some(&estimate) = reading.estimates.first() else {
-        return format!("{name}: no trial met the condition\n");
+        return format!("{name}: no trial met the condition");
     };
     let estimate_text = match slice::amount(estimate) {
         _ if estimate.value == f64::MIN_POSITIVE => {
@@ -132,6 +138,24 @@ fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) 
                 amount.interval()
             )
         }
+    };
+    match measure.kind {
+        Kind::Truth => format!("{name}: {estimate_text}"),
+        Kind::Label => name,
+        Kind::Number => {
+            let spread = match estimate.std_dev.is_finite() {
+                true => format!(", spread {}", fixed(estimate.std_dev, 2)),
+                false => String::new(),
+            };
+            format!("{name}: mean {estimate_text}{spread}{}", middle(reading))
+        }
+    }
+}
+
+fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) -> String {
+    let summary = headline(findings, &measure.name, measure, reading);
+    let Some(&estimate) = reading.estimates.first() else {
+        return summary + "\n";
     };
     let chance = |value: f64| {
         let (low, high) = reading
@@ -151,15 +175,11 @@ fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) 
             chance.value,
         )
     };
-    let (summary, header, rows): (String, &[&str], Vec<_>) = match measure.kind {
+    let (header, rows): (&[&str], Vec<_>) = match measure.kind {
         Kind::Truth => {
             let chance = slice::amount(estimate);
             let rows = vec![row("true", chance), row("false", chance.opposite())];
-            (
-                format!("{name}: {estimate_text}"),
-                &["value", "chance"],
-                rows,
-            )
+            (&["value", "chance"], rows)
         }
         Kind::Label => {
             let rows = measure
@@ -167,7 +187,7 @@ fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) 
                 .iter()
                 .zip(&reading.estimates)
                 .map(|(name, chance)| row(name, slice::amount(*chance)));
-            (name, &["outcome", "chance"], rows.collect())
+            (&["outcome", "chance"], rows.collect())
         }
         Kind::Number => {
             let points = reading.distribution.points();
@@ -181,16 +201,7 @@ fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) 
                 ];
                 (cells, point.probability)
             });
-            let spread = match estimate.std_dev.is_finite() {
-                true => format!(", spread {}", fixed(estimate.std_dev, 2)),
-                false => String::new(),
-            };
-            let summary = format!("{name}: mean {estimate_text}{spread}{}", middle(reading));
-            (
-                summary,
-                &["value", "chance", "at least", "at most"],
-                rows.collect(),
-            )
+            (&["value", "chance", "at least", "at most"], rows.collect())
         }
     };
     format!(

@@ -1,9 +1,9 @@
 //! A report's folder: which files it holds.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::chart::Picture;
-use super::folder::{Draft, MANIFEST, PAGE, Stems};
+use super::folder::{Destination, MANIFEST, PAGE, Stems, Writer};
 use super::night::{self, NightView};
 use super::subject::Subject;
 use super::{chart, chart_data, csv, html, json};
@@ -13,11 +13,15 @@ use crate::findings::Findings;
 
 /// Writes the report to its folder below `out`, and returns the path of its page. If it is cancelled,
 /// any earlier report stays as it was.
-pub(crate) fn write(findings: &Findings, out: &Path, cancel: &CancelToken) -> Result<PathBuf> {
+pub(crate) fn write<'a>(
+    findings: &Findings,
+    out: impl Into<Destination<'a>>,
+    cancel: &CancelToken,
+) -> Result<PathBuf> {
     let of_the_night = NightView::of(findings).map(night::plots);
     let charts = chart::all(findings, of_the_night.unwrap_or_default(), cancel)?;
     cancel.check()?;
-    let mut draft = Draft::begin(out, &findings.name)?;
+    let mut draft = Writer::begin(out, &findings.name)?;
     draft.add("summary.csv", |file| csv::summary(findings, file))?;
     draft.add("distribution.csv", |file| csv::distribution(findings, file))?;
     let mut stems = Stems::default();
@@ -46,13 +50,13 @@ pub(crate) fn write(findings: &Findings, out: &Path, cancel: &CancelToken) -> Re
             })?;
         }
     }
-    let page = html::report(findings, &Subject::all(findings), &charts, draft.files());
+    let page = html::report(findings, &Subject::all(findings), &charts, &draft.files());
     finish(draft, findings, &charts, &page, cancel)
 }
 
 /// Adds what every report ends with, puts the folder in place, and returns the path of its page.
 pub(super) fn finish(
-    mut draft: Draft,
+    mut draft: Writer,
     findings: &Findings,
     charts: &[Picture],
     page: &str,
@@ -67,7 +71,10 @@ pub(super) fn finish(
         })?;
     }
     draft.add(PAGE, |file| file.write_all(page.as_bytes()))?;
-    let manifest = json::manifest(findings, &[draft.files(), &[MANIFEST.to_owned()]].concat());
+    let manifest = json::manifest(
+        findings,
+        &[draft.files(), vec![MANIFEST.to_owned()]].concat(),
+    );
     draft.add(MANIFEST, |file| file.write_all(manifest.as_bytes()))?;
     cancel.check()?;
     Ok(draft.finish()?.join(PAGE))

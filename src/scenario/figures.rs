@@ -9,7 +9,7 @@ pub(crate) const MOST_TRIALS: u64 = 1_000_000_000_000_000;
 const TRIALS_ARE_WHOLE: &str =
     "trials must be a whole number of 1 or more, such as 1000000, 250k or 10M";
 
-pub(super) const ENGINES: [(&str, EngineChoice); 4] = [
+pub(crate) const ENGINES: [(&str, EngineChoice); 4] = [
     ("simulate", EngineChoice::Simulate),
     ("every-die", EngineChoice::EveryDie),
     ("exact", EngineChoice::Exact),

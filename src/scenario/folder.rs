@@ -85,7 +85,11 @@ impl Location {
     fn unreadable(&self, error: &io::Error) -> Diagnostic {
         let name = self.shown();
         if error.kind() != io::ErrorKind::NotFound {
-            return Diagnostic::error(format!("cannot read `{name}`: {}", error.kind()));
+            // A source of files may give a reason of its own.
+            let reason = error
+                .get_ref()
+                .map_or(error.kind().to_string(), ToString::to_string);
+            return Diagnostic::error(format!("cannot read `{name}`: {reason}"));
         }
         let error = Diagnostic::error(format!("there is no file `{name}`"));
         match self.near_name() {

@@ -53,16 +53,9 @@ pub(crate) enum Flaw {
     Uncomputed,
 }
 
-impl Cell {
-    /// The numbers above and below the line, for any number.
-    pub fn ratio(&self) -> Option<(i32, i32)> {
-        self.fraction.or(self.number.map(|whole| (whole, 1)))
-    }
-
-    /// The error for reading it, if it has a flaw.
-    pub fn refusal(&self) -> Option<Diagnostic> {
-        let (place, text) = (&self.place, &self.text);
-        let error = match self.flaw? {
+impl Flaw {
+    pub(super) fn refusal(self, place: &dyn std::fmt::Display, text: &str) -> Diagnostic {
+        match self {
             Flaw::TwoReadings { grouped } => {
                 let small = f64::from(grouped) / 1000.0;
                 Diagnostic::error(format!(
@@ -84,8 +77,19 @@ impl Cell {
                 Diagnostic::error(format!("{place} is a formula that was never worked out"))
                     .help("open the workbook in a spreadsheet and save it again, or type the value")
             }
-        };
-        Some(error.at(&self.span))
+        }
+    }
+}
+
+impl Cell {
+    /// The numbers above and below the line, for any number.
+    pub fn ratio(&self) -> Option<(i32, i32)> {
+        self.fraction.or(self.number.map(|whole| (whole, 1)))
+    }
+
+    /// The error for reading it, if it has a flaw.
+    pub fn refusal(&self) -> Option<Diagnostic> {
+        Some(self.flaw?.refusal(&self.place, &self.text).at(&self.span))
     }
 }
 

@@ -24,9 +24,11 @@ mod night_table;
 mod objective;
 mod overrides;
 mod questions;
+mod quick;
 mod roster;
 mod roster_path;
 mod rosters;
+pub(crate) mod samples;
 mod specs;
 mod sweep;
 #[cfg(test)]
@@ -44,5 +46,6 @@ pub(crate) use load::{from_script, from_text};
 pub(crate) use model::*;
 pub(crate) use night_file::NightFile;
 pub(crate) use overrides::Overrides;
+pub(crate) use quick::quick_question;
 pub(crate) use roster::{Column, Roster};
 pub(crate) use specs::*;

@@ -14,13 +14,14 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::language::syntax::Expr;
 use crate::language::words_in;
 
-pub(super) const KINDS: [(&str, ChartKind); 7] = [
+pub(super) const KINDS: [(&str, ChartKind); 8] = [
     ("line", ChartKind::Line),
     ("bar", ChartKind::Bar),
     ("stacked", ChartKind::Stacked),
     ("heatmap", ChartKind::Heatmap),
     ("distribution", ChartKind::Distribution),
     ("at_least", ChartKind::AtLeast),
+    ("at_most", ChartKind::AtMost),
     ("joint", ChartKind::Joint),
 ];
 pub(super) const BETTER: [(&str, Better); 2] =

@@ -24,6 +24,12 @@ pub(crate) struct Options {
     pub engine: Option<EngineChoice>,
 }
 
+impl Options {
+    pub fn leaves_trials_open(&self) -> bool {
+        self.trials.is_none() && self.precision.is_none()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Seed {
     Fixed(u64),
@@ -83,6 +89,7 @@ pub(crate) enum ChartKind {
     Heatmap,
     Distribution,
     AtLeast,
+    AtMost,
     Joint,
 }
 

@@ -113,7 +113,10 @@ fn asked(spec: &ChartSpec, groups: &Groups) -> Result<Vec<Chart>> {
         .is_some();
     let needs_values = |kind: &&Placed<ChartKind>| match kind.value {
         ChartKind::Stacked => named[0].items == Items::None,
-        kind => matches!(kind, ChartKind::Distribution | ChartKind::AtLeast),
+        kind => matches!(
+            kind,
+            ChartKind::Distribution | ChartKind::AtLeast | ChartKind::AtMost
+        ),
     };
     if is_ratio && spec.kind.as_ref().filter(needs_values).is_some() {
         return Err(has_no_values(&spec.measure));
@@ -214,8 +217,9 @@ fn check_form(spec: &ChartSpec, group: &Group) -> Result<()> {
         Kind::Label => "a label",
     };
     match &spec.kind {
-        Some(kind) if kind.value == ChartKind::AtLeast => {
-            let message = format!("an `at_least` chart needs a number, but `{name}` is {sort}");
+        Some(kind) if matches!(kind.value, ChartKind::AtLeast | ChartKind::AtMost) => {
+            let typed = kind.value.name().replace('-', "_");
+            let message = format!("an `{typed}` chart needs a number, but `{name}` is {sort}");
             Err(Diagnostic::error(message)
                 .at(&kind.span)
                 .help("use `bar` or `stacked`"))

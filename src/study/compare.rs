@@ -2,23 +2,27 @@
 
 use index_vec::IndexVec;
 
-use super::compiled::CompiledCases;
-use super::selection::Grid;
 use crate::analysis::{Difference, DistributionShift, Verdict};
+use crate::cancel::CancelToken;
 use crate::diagnostic::Result;
-use crate::findings::{Comparison, Kind, Run, RunId, figures};
+use crate::findings::{Comparison, Kind, Measure, Run, RunId, VariantId, figures};
 
+/// `is_as_baseline` says whether a run's program is the very same as its baseline's.
 pub(super) fn with_baseline(
-    grid: &Grid,
-    compiled: &CompiledCases,
+    measures: &[Measure],
     runs: &IndexVec<RunId, Run>,
     confidence: f64,
+    cancel: &CancelToken,
+    is_as_baseline: impl Fn(RunId) -> bool,
 ) -> Result<Vec<Comparison>> {
-    let baseline_of = |run: RunId| &runs[grid.baseline(run.index())];
+    let baseline_of = |run: RunId| &runs[runs[run].case.index()];
     let mut comparisons = Vec::new();
-    for (id, run) in runs.iter_enumerated().skip(grid.cases.len()) {
+    for (id, run) in runs
+        .iter_enumerated()
+        .filter(|(_, run)| run.variant != VariantId::BASELINE)
+    {
         let baseline = baseline_of(id);
-        let shared = figures(&compiled.measures).filter(|figure| {
+        let shared = figures(measures).filter(|figure| {
             run.readings[figure.measure].is_some() && baseline.readings[figure.measure].is_some()
         });
         comparisons.extend(shared.map(|figure| Comparison {
@@ -32,15 +36,15 @@ pub(super) fn with_baseline(
     }
     let rows = comparisons.len();
     for comparison in &mut comparisons {
-        grid.cancel.check()?;
+        cancel.check()?;
         let Some((estimate, baseline)) = comparison.estimate.zip(comparison.baseline) else {
             continue;
         };
         let (run, measure) = (comparison.run, comparison.figure.measure);
         let mut difference = Difference::between(&estimate, &baseline, confidence, rows);
-        if compiled.is_as_baseline(grid, run.index()) {
+        if is_as_baseline(run) {
             difference.verdict = Verdict::Same;
-        } else if compiled.measures[measure.index()].kind == Kind::Number
+        } else if measures[measure.index()].kind == Kind::Number
             && let Some(before) = &baseline_of(run).readings[measure]
             && let Some(after) = &runs[run].readings[measure]
         {

@@ -13,12 +13,17 @@ use crate::scenario::case::Measures;
 
 impl Study {
     /// `command` names the scenario and its overrides, and gains the flags of the config.
-    pub fn run(self, config: RunConfig, command: Command, progress: &Progress) -> Result<Findings> {
+    pub fn run(
+        &self,
+        config: RunConfig,
+        command: Command,
+        progress: &Progress,
+    ) -> Result<Findings> {
         progress.begin(self.grid.runs(), config.trials);
         let answers = workers::in_order(self.grid.runs(), |index, is_needed| {
             let program = self.program(index)?;
             let job = Job {
-                study: &self,
+                study: self,
                 index,
                 config,
                 progress,
@@ -39,10 +44,16 @@ impl Study {
         ));
         warnings.extend(warnings::about_precision(grid, &imprecise, config));
         let runs: IndexVec<RunId, Run> = runs.into();
-        let comparisons = compare::with_baseline(grid, compiled, &runs, config.confidence)?;
+        let comparisons = compare::with_baseline(
+            &compiled.measures,
+            &runs,
+            config.confidence,
+            cancel,
+            |run| compiled.is_as_baseline(grid, run.index()),
+        )?;
         let expects = self.goals.expects(grid, &runs);
         let solves = self.goals.solves(grid, &runs, config.confidence);
-        let night = night::findings(&self, &runs.raw[0], config)?;
+        let night = night::findings(self, &runs.raw[0], config)?;
         // Cancelling may have cut short a table or a proof, and then these are not the figures of this seed.
         cancel.check()?;
 
@@ -60,15 +71,15 @@ impl Study {
             variants: setup::variants(scenario, &compiled.settings),
             cases: setup::cases(grid),
             verdicts: verdicts::of(grid, &compiled.measures, &expects),
-            measures: self.compiled.measures.into(),
-            groups: self.groups,
+            measures: compiled.measures.clone().into(),
+            groups: self.groups.clone(),
             runs,
             comparisons,
-            charts: self.charts,
+            charts: self.charts.clone(),
             uncharted: self.uncharted,
             solves,
             expects,
-            notes: self.notes,
+            notes: self.notes.clone(),
             warnings,
         })
     }

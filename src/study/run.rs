@@ -153,9 +153,11 @@ impl Job<'_> {
             chances_only: config.chances_only,
             cancel,
         };
-        settler.settle(&mut readings, |measure, tally| {
-            self.reading(program, measure, tally)
-        })?;
+        if !config.is_rough {
+            settler.settle(&mut readings, |measure, tally| {
+                self.reading(program, measure, tally)
+            })?;
+        }
         let run = Run {
             trials: Some(target),
             used_tables: tabulated.is_some(),

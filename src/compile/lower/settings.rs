@@ -29,10 +29,11 @@ impl Lowering<'_> {
                     != self
                         .default_of(id, span)
                         .map(|default| spelling(&self.cells, &default, true))?;
-            let (choices, has_only_choices) = self.choices_of(id, span)?;
+            let (choices, has_only_choices, bounds) = self.choices_of(id, span)?;
             let setting = SettingInForce {
                 choices,
                 has_only_choices,
+                bounds,
                 name: name.clone(),
                 value: text,
                 doc: original.doc.clone(),
@@ -44,8 +45,12 @@ impl Lowering<'_> {
         Ok(value)
     }
 
-    /// The single values in its latest declaration, and whether that allows nothing else.
-    fn choices_of(&mut self, id: ItemId, span: &Span) -> Flow<(Vec<Input>, bool)> {
+    /// The single values in its latest declaration, whether that allows nothing else, and the ends of its range.
+    fn choices_of(
+        &mut self,
+        id: ItemId,
+        span: &Span,
+    ) -> Flow<(Vec<Input>, bool, [Option<Input>; 2])> {
         let mut versions = self.items[id].versions.iter().enumerate().rev();
         let latest = versions.find_map(|(position, version)| match *version {
             Version::Setting(setting, home) if !setting.allowed.is_empty() => {
@@ -54,7 +59,7 @@ impl Lowering<'_> {
             _ => None,
         });
         let Some((version, setting, home)) = latest else {
-            return Ok((Vec::new(), false));
+            return Ok((Vec::new(), false, [None, None]));
         };
         self.stack.push_frame(home, Some((id, version)), Some(span));
         let values = setting.allowed.iter().filter_map(|pattern| match pattern {
@@ -62,10 +67,16 @@ impl Lowering<'_> {
             _ => None,
         });
         let values: Flow<Vec<Value>> = values.collect();
+        let bounds = match &setting.allowed[..] {
+            [Pattern::Range(low, high)] => {
+                [low, high].map(|end| self.value(end.as_ref()?).ok()?.to_input())
+            }
+            _ => [None, None],
+        };
         self.stack.pop_frame();
         let choices: Vec<Input> = values?.iter().filter_map(Value::to_input).collect();
         let has_no_other = choices.len() == setting.allowed.len();
-        Ok((choices, has_no_other))
+        Ok((choices, has_no_other, bounds))
     }
 
     fn default_of(&mut self, id: ItemId, span: &Span) -> Flow<Value> {

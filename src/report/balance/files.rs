@@ -1,7 +1,7 @@
 //! `balance.csv`, the same rows as JSON, and the report's folder.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::{Map, json};
 
@@ -13,7 +13,7 @@ use crate::findings::{Balance, Design, Value};
 use crate::report::amount::in_full;
 use crate::report::chart;
 use crate::report::csv::{in_memory, summary, writer};
-use crate::report::folder::Draft;
+use crate::report::folder::{Destination, Writer};
 use crate::report::json::array;
 use crate::report::text::defused;
 use crate::report::write::finish;
@@ -98,9 +98,13 @@ pub(crate) fn json(balance: &Balance) -> String {
 }
 
 /// Writes the report to the scenario's usual folder, and returns the path of its page.
-pub(crate) fn write(balance: &Balance, out: &Path, cancel: &CancelToken) -> Result<PathBuf> {
+pub(crate) fn write<'a>(
+    balance: &Balance,
+    out: impl Into<Destination<'a>>,
+    cancel: &CancelToken,
+) -> Result<PathBuf> {
     let charts = chart::painted(charts::plots(balance), cancel)?;
-    let mut draft = Draft::begin(out, &balance.today.name)?;
+    let mut draft = Writer::begin(out, &balance.today.name)?;
     draft.add("balance.csv", |file| write_csv(balance, file))?;
     draft.add("summary.csv", |file| summary(&balance.today, file))?;
     let page = page::page(balance, &charts);

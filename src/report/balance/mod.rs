@@ -10,4 +10,5 @@ mod words;
 
 pub(crate) use files::{csv, json, write};
 pub(crate) use formats::{markdown, terminal};
+pub(crate) use page::fragments;
 pub(crate) use words::verdict;

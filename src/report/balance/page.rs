@@ -1,40 +1,33 @@
 //! A search's `report.html`.
 
-use maud::html;
+use maud::{Markup, html};
 
+use super::charts::plots;
 use super::paste::{HOW, OR_TRY, paste};
 use super::tables::tables;
 use super::words::{effort, verdict};
 use crate::findings::Balance;
-use crate::report::chart::Picture;
+use crate::report::chart::{Drawing, Picture, Screen};
 use crate::report::html::{command, document, figure, first_warnings, header, section};
+use crate::report::live::Fragments;
 use crate::report::naming;
 
 const DESIGNS: usize = 30;
 
 pub(super) fn page(balance: &Balance, charts: &[Picture]) -> String {
     let today = &balance.today;
-    let (title, verdict) = (naming::title(today), verdict(balance));
+    let title = naming::title(today);
     let [knobs, goals, designs] = tables(balance, DESIGNS);
     let warnings = balance.warnings.iter().chain(&today.warnings);
     let body = html! {
         (header(&title, today))
         main {
-            div.lead {
-                p { strong { (verdict[0]) } }
-                @for line in &verdict[1..] { p { (line) } }
-            }
+            (lead(balance))
             (first_warnings(warnings))
             p.note { (effort(balance)) }
             (section(&knobs))
             (section(&goals))
-            @if let Some(paste) = paste(balance) {
-                h2 { (paste.title) }
-                p { (HOW) }
-                pre { (paste.lines) }
-                p { (OR_TRY) }
-                pre { (paste.command) }
-            }
+            (lines_to_paste(balance))
             h2 { "Charts" }
             @for chart in charts { (figure(chart)) }
             @if charts.len() < balance.best.len() {
@@ -52,4 +45,43 @@ pub(super) fn page(balance: &Balance, charts: &[Picture]) -> String {
         }
     };
     document(&title, body)
+}
+
+/// The same page in parts.
+pub(crate) fn fragments(balance: &Balance, screen: Screen) -> Fragments {
+    let [knobs, goals, designs] = tables(balance, DESIGNS);
+    let charts = plots(balance).into_iter();
+    Fragments {
+        method: effort(balance),
+        summary:
+            html! { (lead(balance)) (section(&knobs)) (section(&goals)) (lines_to_paste(balance)) }
+                .into(),
+        charts: charts
+            .map(|(stem, plot)| Drawing::of(stem, &plot, screen))
+            .collect(),
+        tables: section(&designs).into(),
+        ..Fragments::about(&balance.today)
+    }
+}
+
+fn lead(balance: &Balance) -> Markup {
+    let verdict = verdict(balance);
+    html! {
+        div.lead {
+            p { strong { (verdict[0]) } }
+            @for line in &verdict[1..] { p { (line) } }
+        }
+    }
+}
+
+fn lines_to_paste(balance: &Balance) -> Markup {
+    html! {
+        @if let Some(paste) = paste(balance) {
+            h2 { (paste.title) }
+            p { (HOW) }
+            pre { (paste.lines) }
+            p { (OR_TRY) }
+            pre { (paste.command) }
+        }
+    }
 }

@@ -35,11 +35,12 @@ pub(super) fn estimates(mut slice: Slice, options: ChartOptions) -> (ChartKind, 
         ChartKind::Distribution if series == 1 || series * plot.x.names.len() <= 36 => {
             Form::Histogram
         }
-        ChartKind::Distribution | ChartKind::AtLeast => Form::Lines,
+        ChartKind::Distribution | ChartKind::AtLeast | ChartKind::AtMost => Form::Lines,
     };
     let subject = slice.subject;
     plot.value_title = match (roles.kind, plot.unit) {
         (ChartKind::AtLeast, _) => "Chance of at least this".to_owned(),
+        (ChartKind::AtMost, _) => "Chance of at most this".to_owned(),
         (_, Unit::Chance) => "Chance".to_owned(),
         _ if subject.is_fixed || (subject.names_its_unit() && subject.title.len() <= 48) => {
             subject.title.clone()
@@ -102,6 +103,7 @@ fn what(slice: &Slice, roles: &Roles) -> String {
         }
         (Kind::Number, ChartKind::Distribution) => format!("{title}: the chance of each value"),
         (Kind::Number, ChartKind::AtLeast) => format!("{title}: the chance of each value or more"),
+        (Kind::Number, ChartKind::AtMost) => format!("{title}: the chance of each value or less"),
         _ => title.clone(),
     }
 }

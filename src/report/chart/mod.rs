@@ -20,6 +20,7 @@ mod tornado;
 mod track;
 mod values;
 
+pub(crate) use picture::{Drawing, Screen};
 pub(super) use picture::{Picture, all, painted, painted_tornado};
 pub(super) use plot::{Categories, Form, Panel, Plot, Tint};
 pub(super) use tornado::{Tornado, TornadoBar, TornadoRow};

@@ -1,6 +1,7 @@
 //! Each plot painted in every form that a report needs.
 
 use rayon::prelude::*;
+use serde::Serialize;
 
 use super::canvas::Canvas;
 use super::plan;
@@ -78,6 +79,70 @@ fn picture(stem: String, title: &str, draw: impl Fn(f64) -> Canvas) -> Result<Pi
         source: None,
         svg: svg::paint(&wide, title),
         narrow_svg: svg::paint(&narrow, title),
-        overflows: [wide.width > WIDTH * 1.3, narrow.width > PHONE_WIDTH * 1.3],
+        overflows: [overflows(&wide, WIDTH), overflows(&narrow, PHONE_WIDTH)],
     })
+}
+
+fn overflows(canvas: &Canvas, asked: f64) -> bool {
+    canvas.width > asked * 1.3
+}
+
+/// Which of a report's two layouts a screen has room for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Screen {
+    Wide,
+    Phone,
+}
+
+/// A chart as SVG alone and for one screen, which is quick enough to draw at every change.
+#[derive(Debug, Serialize)]
+pub(crate) struct Drawing {
+    pub stem: String,
+    pub title: String,
+    pub svg: String,
+    pub overflows: bool,
+}
+
+impl Drawing {
+    fn new(stem: String, title: &str, screen: Screen, draw: impl Fn(f64) -> Canvas) -> Self {
+        let width = match screen {
+            Screen::Wide => WIDTH,
+            Screen::Phone => PHONE_WIDTH,
+        };
+        let canvas = draw(width);
+        Self {
+            stem,
+            title: title.to_owned(),
+            svg: svg::paint(&canvas, title),
+            overflows: overflows(&canvas, width),
+        }
+    }
+
+    pub(in crate::report) fn of(stem: String, plot: &Plot, screen: Screen) -> Self {
+        Self::new(stem, &plot.title, screen, |width| {
+            draw::draw(plot, None, width)
+        })
+    }
+
+    pub(in crate::report) fn of_tornado(stem: String, tornado: &Tornado, screen: Screen) -> Self {
+        Self::new(stem, &tornado.title, screen, |width| {
+            draw::draw_tornado(tornado, width)
+        })
+    }
+
+    /// The charts of `all`, under the same names.
+    pub(in crate::report) fn all(
+        findings: &Findings,
+        leading: Vec<(&str, Plot)>,
+        screen: Screen,
+        cancel: &CancelToken,
+    ) -> Result<Vec<Self>> {
+        let planned = plan::all(findings, leading, cancel)?;
+        let drawn = planned.into_par_iter().map(|one| {
+            cancel.check()?;
+            let draw = |width| draw::draw(&one.plot, one.strip.as_ref(), width);
+            Ok(Self::new(one.stem.clone(), &one.plot.title, screen, draw))
+        });
+        drawn.collect()
+    }
 }

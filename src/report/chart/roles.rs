@@ -109,7 +109,10 @@ impl Roles {
             .kind
             .unwrap_or_else(|| suited(slice, options, &free));
         let is_label = slice.subject.kind == Kind::Label;
-        let is_spread = matches!(kind, ChartKind::Distribution | ChartKind::AtLeast);
+        let is_spread = matches!(
+            kind,
+            ChartKind::Distribution | ChartKind::AtLeast | ChartKind::AtMost
+        );
         let has_parts = free.contains(&Dim::Item)
             && options.x != Some(Dim::Item)
             && options.panel != Some(Dim::Item);

@@ -41,10 +41,10 @@ pub(super) fn spread(slice: &mut Slice, kind: ChartKind) -> (Categories, Option<
         let distribution = distribution(cell).filter(|_| !points.is_empty());
         cells.extend(bins.iter().enumerate().map(|(outcome, bin)| {
             let pooled = bin.pool(points);
-            let value = if kind == ChartKind::AtLeast {
-                pooled.at_least
-            } else {
-                pooled.probability
+            let value = match kind {
+                ChartKind::AtLeast => pooled.at_least,
+                ChartKind::AtMost => pooled.at_most,
+                _ => pooled.probability,
             };
             let interval =
                 distribution.map(|values| values.interval(value, findings.config.confidence));
@@ -119,7 +119,7 @@ fn numbers(distributions: &[&[Point]], kind: ChartKind) -> (Vec<Bin>, Categories
     }
     let pooled = bins
         .step
-        .filter(|_| kind != ChartKind::AtLeast)
+        .filter(|_| !matches!(kind, ChartKind::AtLeast | ChartKind::AtMost))
         .map(|step| {
             format!(
                 "Values are pooled in steps of {}.",

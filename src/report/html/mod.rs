@@ -8,7 +8,9 @@ mod table;
 
 pub(super) use document::document;
 pub(crate) use index::{IndexEntry, write_index};
+pub(crate) use page::command;
 pub(super) use page::{
-    command, figure, first_warnings, header, report, rules_and_command, warnings,
+    figure, first_warnings, header, report, rules_and_command, summary, tables, warnings,
 };
-pub(super) use table::section;
+pub(super) use rules::in_force;
+pub(super) use table::{ROOM, section};

@@ -26,12 +26,12 @@ pub(in crate::report) fn report(
     charts: &[Picture],
     files: &[String],
 ) -> String {
-    let tables = |tables: &[Table]| html! { @for table in tables { (section(table)) } };
-    let differences = table::differences(findings, subjects, ROOM);
     let body = html! {
         (header(&title(findings), findings))
         main {
             (summary(findings, subjects))
+            (warnings(findings))
+            p.note { (method::full(findings)) }
 
             nav {
                 a href="#charts" { "Charts" } " " a href="#tables" { "Tables" } " "
@@ -43,14 +43,7 @@ pub(in crate::report) fn report(
                 p.note { "Only the first " (findings.charts.len()) " measures are drawn. Add a [[chart]] for any other." }
             }
             h2 #tables { "Tables" }
-            @if let Some(night) = NightView::of(findings) { (tables(&night::tables(night, false))) }
-            (tables(&table::solutions(findings, ROOM)))
-            (tables(&table::expectations(findings, ROOM)))
-            (tables(&table::estimates(findings, subjects, ROOM)))
-            @if !differences.is_empty() {
-                h2 { "What the variants change" }
-                (tables(&differences))
-            }
+            (tables(findings, subjects))
             (rules_and_command(findings, files))
         }
     };
@@ -67,7 +60,7 @@ pub(in crate::report) fn header(title: &str, findings: &Findings) -> Markup {
     }
 }
 
-fn summary(findings: &Findings, subjects: &[Subject]) -> Markup {
+pub(in crate::report) fn summary(findings: &Findings, subjects: &[Subject]) -> Markup {
     let verdict = NightView::of(findings).into_iter().flat_map(night::verdict);
     let found: Vec<_> = verdict.chain(story::findings(findings, subjects)).collect();
     html! {
@@ -83,8 +76,21 @@ fn summary(findings: &Findings, subjects: &[Subject]) -> Markup {
         @for (standing, finding) in story::tests(findings) {
             p.test.missed[standing == Standing::Missed].close[standing == Standing::TooClose] { (finding.sentences()) }
         }
-        (warnings(findings))
-        p.note { (method::full(findings)) }
+    }
+}
+
+pub(in crate::report) fn tables(findings: &Findings, subjects: &[Subject]) -> Markup {
+    let tables = |tables: &[Table]| html! { @for table in tables { (section(table)) } };
+    let differences = table::differences(findings, subjects, ROOM);
+    html! {
+        @if let Some(night) = NightView::of(findings) { (tables(&night::tables(night, false))) }
+        (tables(&table::solutions(findings, ROOM)))
+        (tables(&table::expectations(findings, ROOM)))
+        (tables(&table::estimates(findings, subjects, ROOM)))
+        @if !differences.is_empty() {
+            h2 { "What the variants change" }
+            (tables(&differences))
+        }
     }
 }
 
@@ -159,7 +165,7 @@ pub(in crate::report) fn figure(chart: &Picture) -> Markup {
 }
 
 /// Quoted as bash and PowerShell both read it, but for an apostrophe, on which they differ.
-pub(in crate::report) fn command(words: &[String]) -> String {
+pub(crate) fn command(words: &[String]) -> String {
     let quoted = |word: &String| {
         let word = plain(word);
         if !word.is_empty()

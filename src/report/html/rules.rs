@@ -12,7 +12,7 @@ use crate::report::text::{plain, plain_lines, shortened};
 const LONGEST_VALUE: usize = 400;
 const MOST_UNFOLDED: usize = 15;
 
-pub(super) fn in_force(findings: &Findings) -> Markup {
+pub(in crate::report) fn in_force(findings: &Findings) -> Markup {
     let (variants, rules) = (&findings.variants, &findings.rules);
     html! {
         @if variants.len() > 1 || !variants[VariantId::BASELINE].changes_nothing() {

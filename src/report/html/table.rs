@@ -6,7 +6,7 @@ use crate::phrases::counted;
 use crate::report::table::{self, Room, Table};
 
 /// About what fits across a printed page.
-pub(super) const ROOM: Room = Room {
+pub(in crate::report) const ROOM: Room = Room {
     width: 125,
     rows: 600,
     rest: "The CSV files have every figure.",

@@ -17,6 +17,15 @@ pub(crate) struct Library {
     modules: Vec<ModuleDoc>,
 }
 
+/// What an editor offers for a name.
+#[derive(serde::Serialize)]
+pub(crate) struct Completion<'l> {
+    name: &'l str,
+    kind: &'static str,
+    signature: &'l str,
+    help: &'l str,
+}
+
 enum Lookup<'l> {
     Everything,
     ModuleDoc(&'l ModuleDoc),
@@ -47,6 +56,21 @@ impl Library {
             Lookup::Everything => manual::contents(&self.modules, width),
             Lookup::ModuleDoc(module_doc) => manual::module_doc(module_doc, width),
             Lookup::Entries(entries) => manual::entries(entries.into_iter(), width),
+        })
+    }
+
+    /// Each public function and setting.
+    pub fn completions(&self) -> impl Iterator<Item = Completion<'_>> {
+        let entries = self.modules.iter().flat_map(ModuleDoc::public);
+        entries.map(|entry| Completion {
+            name: &entry.name,
+            kind: if entry.is_setting {
+                "setting"
+            } else {
+                "function"
+            },
+            signature: &entry.heading,
+            help: &entry.doc,
         })
     }
 

@@ -1,17 +1,18 @@
 //! The ranking for a terminal, as Markdown, and as a report's folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use maud::html;
+use maud::{Markup, html};
 
 use super::ranking::{Ranking, rankings};
 use super::{charts, data, table, words};
 use crate::cancel::CancelToken;
 use crate::diagnostic::Result;
 use crate::findings::sensitivity::Sensitivity;
-use crate::report::chart::{self, Picture};
-use crate::report::folder::{Draft, Stems};
+use crate::report::chart::{self, Drawing, Picture, Screen};
+use crate::report::folder::{Destination, Stems, Writer};
 use crate::report::html::{document, figure, header, rules_and_command, section, warnings};
+use crate::report::live::Fragments;
 use crate::report::terminal::{opening, paragraph, room, table_text};
 use crate::report::text::markdown as escaped;
 use crate::report::write::finish;
@@ -78,44 +79,77 @@ pub(crate) fn markdown(all: &Sensitivity) -> String {
 }
 
 /// Writes the report to the scenario's folder below `out`, and returns the path of its page.
-pub(crate) fn write(all: &Sensitivity, out: &Path) -> Result<PathBuf> {
+pub(crate) fn write<'a>(all: &Sensitivity, out: impl Into<Destination<'a>>) -> Result<PathBuf> {
     let (findings, rankings, mut stems) = (&all.baseline, rankings(all), Stems::default());
     let tornadoes = rankings.iter().filter_map(charts::tornado);
     let pictures = tornadoes.map(|it| chart::painted_tornado(stems.claim("tornado"), &it));
     let pictures = pictures.collect::<Result<Vec<Picture>>>()?;
-    let mut draft = Draft::begin(out, &findings.name)?;
+    let mut draft = Writer::begin(out, &findings.name)?;
     draft.add("sensitivity.csv", |file| data::write_csv(all, file))?;
     draft.add("summary.csv", |file| csv::summary(findings, file))?;
-    let page = page(all, &rankings, &pictures, draft.files());
+    let page = page(all, &rankings, &pictures, &draft.files());
     finish(draft, findings, &pictures, &page, &CancelToken::new())
 }
 
 fn page(all: &Sensitivity, rankings: &[Ranking], pictures: &[Picture], files: &[String]) -> String {
-    let (findings, found, refusals) = (&all.baseline, found(rankings), table::refusals(all));
-    let tables = rankings
-        .iter()
-        .filter_map(|it| table::effects(it, MOST_ROWS_ON_A_PAGE));
+    let findings = &all.baseline;
     let body = html! {
         (header(&title(all), findings))
         main {
-            div.lead { p { strong { (found[0]) } } }
-            @if found.len() > 1 { ul.findings { @for line in &found[1..] { li { (line) } } } }
+            (lead(rankings))
             (warnings(findings))
             p.note { (words::method(all).join(" ")) }
             @if !pictures.is_empty() {
                 h2 #charts { "Charts" }
                 @for picture in pictures { (figure(picture)) }
                 h2 #tables { "Tables" }
-                @for table in tables { (section(&table)) }
+                (tables(rankings))
             }
-            @if !refusals.is_empty() {
-                details {
-                    summary { "Values that the rules refuse" }
-                    @for line in &refusals { p.note { (line) } }
-                }
-            }
+            (refusals(all))
             (rules_and_command(findings, files))
         }
     };
     document(&title(all), body)
+}
+
+/// The same page in parts.
+pub(crate) fn fragments(all: &Sensitivity, screen: Screen) -> Fragments {
+    let (rankings, mut stems) = (rankings(all), Stems::default());
+    let tornadoes = rankings.iter().filter_map(charts::tornado);
+    let drawn = tornadoes.map(|it| Drawing::of_tornado(stems.claim("tornado"), &it, screen));
+    Fragments {
+        title: title(all),
+        method: words::method(all).join(" "),
+        summary: lead(&rankings).into(),
+        charts: drawn.collect(),
+        tables: html! { (tables(&rankings)) (refusals(all)) }.into(),
+        ..Fragments::about(&all.baseline)
+    }
+}
+
+fn lead(rankings: &[Ranking]) -> Markup {
+    let found = found(rankings);
+    html! {
+        div.lead { p { strong { (found[0]) } } }
+        @if found.len() > 1 { ul.findings { @for line in &found[1..] { li { (line) } } } }
+    }
+}
+
+fn tables(rankings: &[Ranking]) -> Markup {
+    let tables = rankings
+        .iter()
+        .filter_map(|it| table::effects(it, MOST_ROWS_ON_A_PAGE));
+    html! { @for table in tables { (section(&table)) } }
+}
+
+fn refusals(all: &Sensitivity) -> Markup {
+    let refusals = table::refusals(all);
+    html! {
+        @if !refusals.is_empty() {
+            details {
+                summary { "Values that the rules refuse" }
+                @for line in &refusals { p.note { (line) } }
+            }
+        }
+    }
 }

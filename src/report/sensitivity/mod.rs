@@ -8,5 +8,5 @@ mod table;
 mod words;
 
 pub(crate) use data::{csv, json};
-pub(crate) use formats::{markdown, terminal, write};
+pub(crate) use formats::{fragments, markdown, terminal, write};
 pub(crate) use words::method;

@@ -11,4 +11,4 @@ mod values;
 pub(super) use goals::{expectations, solutions};
 pub(super) use measures::{differences, estimates};
 pub(super) use model::{Entry, Room, Row, Table, is_bare};
-pub(super) use values::distributions;
+pub(super) use values::{distributions, distributions_as};

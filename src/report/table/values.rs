@@ -7,6 +7,7 @@ use crate::report::amount::{Amount, Unit};
 use crate::report::bins;
 use crate::report::slice::{Cell, Slice};
 use crate::report::subject::Subject;
+use crate::scenario::ChartKind;
 
 const MOST_MEASURES: usize = 12;
 const MOST_CASES: usize = 30;
@@ -14,6 +15,15 @@ const MOST_VALUES: usize = 100;
 
 /// For each number that varies: a column for each case, or for a single case its running totals too.
 pub(in crate::report) fn distributions(findings: &Findings, room: Room) -> Vec<Table> {
+    distributions_as(findings, ChartKind::Distribution, room)
+}
+
+/// As `distributions`, with what this kind of chart shows in the column of each case.
+pub(in crate::report) fn distributions_as(
+    findings: &Findings,
+    kind: ChartKind,
+    room: Room,
+) -> Vec<Table> {
     let numbers = findings
         .measures
         .indices()
@@ -25,7 +35,7 @@ pub(in crate::report) fn distributions(findings: &Findings, room: Room) -> Vec<T
         .map(|index| Subject::single(findings, index))
         .filter(|one| !one.is_fixed);
     let mut tables: Vec<Table> = (varying.by_ref().take(MOST_MEASURES))
-        .filter_map(|subject| distribution(&Slice::estimates(findings, &subject), room))
+        .filter_map(|subject| distribution(&Slice::estimates(findings, &subject), kind, room))
         .collect();
     if let (Some(last), more @ 1..) = (tables.last_mut(), varying.count()) {
         last.note_cut(more, "more measure", room);
@@ -33,7 +43,7 @@ pub(in crate::report) fn distributions(findings: &Findings, room: Room) -> Vec<T
     tables
 }
 
-fn distribution(slice: &Slice, room: Room) -> Option<Table> {
+fn distribution(slice: &Slice, kind: ChartKind, room: Room) -> Option<Table> {
     let (findings, subject, dims) = (slice.findings, slice.subject, slice.varying());
     let known = slice
         .cells
@@ -53,6 +63,12 @@ fn distribution(slice: &Slice, room: Room) -> Option<Table> {
         &points.iter().map(Vec::as_slice).collect::<Vec<_>>(),
         MOST_VALUES,
     );
+    let (shown, or_beyond) = match kind {
+        _ if dims.is_empty() => (0..3, ""),
+        ChartKind::AtLeast => (1..2, " or more"),
+        ChartKind::AtMost => (2..3, " or less"),
+        _ => (0..1, ""),
+    };
     let row = |bin: bins::Bin| {
         let entries = cases.iter().zip(&points).flat_map(|((_, values), points)| {
             let Point {
@@ -63,7 +79,8 @@ fn distribution(slice: &Slice, room: Room) -> Option<Table> {
             } = bin.pool(points);
             [probability, at_least, at_most]
                 .into_iter()
-                .take(if dims.is_empty() { 3 } else { 1 })
+                .take(shown.end)
+                .skip(shown.start)
                 .map(|value| {
                     let (low, high) = values.interval(value, findings.config.confidence);
                     Entry::of(
@@ -95,7 +112,10 @@ fn distribution(slice: &Slice, room: Room) -> Option<Table> {
         .map(|given| format!(", given {given}"))
         .unwrap_or_default();
     let mut table = Table {
-        title: format!("{}: the chance of each value{given}", subject.title),
+        title: format!(
+            "{}: the chance of each value{or_beyond}{given}",
+            subject.title
+        ),
         down: vec!["Value".to_owned()],
         across: vec![String::new()],
         columns: columns.into_iter().map(|name| vec![name]).collect(),

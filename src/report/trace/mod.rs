@@ -13,7 +13,7 @@ mod story;
 mod values;
 mod writer;
 
-use super::text::shortened;
+use super::text::{plain, shortened};
 use crate::study::Play;
 use line::Line;
 use writer::TraceWriter;
@@ -33,6 +33,13 @@ pub(crate) fn night_story(play: &Play) -> String {
     )];
     head.extend((play.case.iter()).map(|case| Line::new(0, format!("Case: {case}"))));
     format!("{}\n{}", written(&head), trace_story(play))
+}
+
+/// What the rules say of a trial, with how far each line is indented.
+pub(crate) fn story_lines(play: &Play) -> Vec<(usize, String)> {
+    let lines = within_reason(story::lines(&play.events), play);
+    let each = lines.iter().map(|line| (line.depth, plain(&line.text)));
+    each.collect()
 }
 
 fn trace_story(play: &Play) -> String {

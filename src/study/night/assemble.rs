@@ -92,7 +92,10 @@ pub(in crate::study) fn findings(
     Ok(Some(Night {
         heroes: outline.heroes.iter().map(hero).collect(),
         encounters: encounters.collect(),
-        what_ifs: what_if::all(study, night, outline, as_it_stands, config)?,
+        what_ifs: match config.is_rough {
+            true => Vec::new(),
+            false => what_if::all(study, night, outline, as_it_stands, config)?,
+        },
         fate,
     }))
 }

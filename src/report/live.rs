@@ -1,0 +1,131 @@
+//! A report's page in parts, for a page that lays them out itself and replaces them as the figures sharpen.
+
+use maud::{Markup, html};
+use serde::Serialize;
+
+pub(crate) use super::chart::{Drawing, Screen};
+use super::histogram::{MOST_DRAWN, headline};
+use super::html::{self, ROOM, section};
+use super::night::{self, NightView};
+use super::subject::Subject;
+use super::text::plain_lines;
+use super::{method, naming, table};
+use crate::cancel::CancelToken;
+use crate::diagnostic::Result;
+use crate::findings::{Findings, Kind};
+use crate::scenario::ChartKind;
+
+/// The styles of a report's page, which the fragments' classes are from.
+pub(crate) const STYLE: &str = include_str!("html/style.css");
+
+/// Escaped, and fit for a page whose policy allows no `style` attribute.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Html(String);
+
+impl From<Markup> for Html {
+    fn from(markup: Markup) -> Self {
+        // Quotes in users' text are escaped, so never match.
+        Self(markup.0.replace(" style=\"background:", " data-shade=\""))
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Fragments {
+    pub title: String,
+    pub description: String,
+    /// How far the figures can be trusted.
+    pub method: String,
+    pub summary: Html,
+    pub charts: Vec<Drawing>,
+    pub tables: Html,
+    pub rules: Html,
+}
+
+impl Fragments {
+    /// With no figures yet.
+    pub(super) fn about(findings: &Findings) -> Self {
+        Self {
+            title: naming::title(findings),
+            description: plain_lines(findings.description.as_deref().unwrap_or_default()),
+            method: method::full(findings),
+            rules: match findings.config.is_rough {
+                true => Html::default(),
+                false => html::in_force(findings).into(),
+            },
+            ..Self::default()
+        }
+    }
+
+    pub fn of(findings: &Findings, screen: Screen, cancel: &CancelToken) -> Result<Self> {
+        let of_the_night = NightView::of(findings).map(night::plots);
+        let subjects = Subject::all(findings);
+        let (charts, (summary, tables)) = rayon::join(
+            || Drawing::all(findings, of_the_night.unwrap_or_default(), screen, cancel),
+            || {
+                (
+                    html::summary(findings, &subjects),
+                    html::tables(findings, &subjects),
+                )
+            },
+        );
+        Ok(Self {
+            summary: summary.into(),
+            charts: charts?,
+            tables: tables.into(),
+            ..Self::about(findings)
+        })
+    }
+
+    /// For quick questions, with a variant for each: the lines that `odds` prints, and the chance of each value.
+    pub fn of_rolls(
+        findings: &Findings,
+        kind: ChartKind,
+        screen: Screen,
+        cancel: &CancelToken,
+    ) -> Result<Self> {
+        let lines = headlines(findings);
+        let values = table::distributions_as(findings, kind, ROOM);
+        let mut subjects = Subject::all(findings);
+        if !lines.is_empty() {
+            subjects.retain(|subject| subject.kind != Kind::Number);
+        }
+        let others = table::estimates(findings, &subjects, ROOM);
+        Ok(Self {
+            summary: html! {
+                @if !lines.is_empty() { div.lead { @for line in &lines { p { (line) } } } }
+            }
+            .into(),
+            charts: Drawing::all(findings, Vec::new(), screen, cancel)?,
+            tables: html! { @for table in values.iter().chain(&others) { (section(table)) } }
+                .into(),
+            ..Self::about(findings)
+        })
+    }
+}
+
+/// None where a roll has so many measures that a table says more.
+fn headlines(findings: &Findings) -> Vec<String> {
+    let mut lines = Vec::new();
+    for run in &findings.runs {
+        let readings = findings.measures.iter().zip(&run.readings);
+        let own: Vec<_> = readings
+            .filter_map(|(measure, it)| Some((measure, it.as_ref()?)))
+            .collect();
+        if own.len() > MOST_DRAWN {
+            return Vec::new();
+        }
+        let roll = &findings.variants[run.variant];
+        for (measure, reading) in own
+            .iter()
+            .filter(|(measure, _)| measure.kind != Kind::Label)
+        {
+            let name = match (roll.is_written, own.len()) {
+                (false, _) => measure.name.clone(),
+                (true, 1) => roll.name.clone(),
+                (true, _) => format!("{}, {}", roll.name, measure.name),
+            };
+            lines.push(headline(findings, &name, measure, reading));
+        }
+    }
+    lines
+}
