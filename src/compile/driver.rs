@@ -113,13 +113,16 @@ pub(crate) fn compile_changed(
     Ok(super::passes::optimise(program(lowering, trial.measures)))
 }
 
-/// The program as written, with its `Note`s. Also gives whether `until` holds at the end.
+/// The program as written, with its `Note`s and no arrays. Also gives whether `until` holds at the end.
 pub(crate) fn narrate(
     case: &Case,
     until: Option<&Expr>,
     narration: Narration,
 ) -> Result<(Program, Operand)> {
-    let (mut lowering, trial) = lower(case, narration, play)?;
+    let (mut lowering, trial) = lower(case, narration, |lowering| {
+        lowering.uses_arrays = false;
+        play(lowering)
+    })?;
     let wanted = until.map_or(Ok(Operand::TRUE), |until| {
         settle(lowering.until(until, &trial))
     })?;
@@ -214,6 +217,7 @@ fn program(mut lowering: Lowering, measures: Vec<Measure>) -> Program {
         body: lowering.builder.close(),
         measures,
         ranges: lowering.builder.ranges,
+        lengths: lowering.builder.lengths,
         sites: lowering.sites,
         labels: lowering.labels.texts,
     }

@@ -67,6 +67,7 @@ fn width(range: Range) -> f64 {
 
 impl Jumps {
     pub fn new(program: &Program) -> Self {
+        let program = &*program.without_arrays();
         let mut sweep = Sweep {
             program,
             jumps: Self(vec![Steps::default(); program.ranges.len()]),
@@ -182,7 +183,7 @@ impl Sweep<'_> {
                     false => self.any_of(items),
                 }
             }
-            Op::Lookup { .. } => Steps::within(self.program.range(reg.into())),
+            Op::Lookup { .. } | Op::Array(_) => Steps::within(self.program.range(reg.into())),
         }
     }
 

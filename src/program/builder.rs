@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    BinOp, Block, CardField, Choice, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort,
+    ArrayOp,    BinOp, Block, CardField, Choice, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort,
     Stmt, has_choices,
 };
 
@@ -18,6 +18,7 @@ pub(crate) struct Builder {
     /// The blocks around the current one, each with how much of `history` belongs to it.
     outer: Vec<(Block, usize)>,
     pub ranges: Vec<Range>,
+    pub lengths: FxHashMap<Reg, usize>,
     definitions: Vec<Option<Op>>,
     /// The operations and checks in scope. `history` has them in order, to forget at a block's end.
     known: FxHashMap<Known, Operand>,
@@ -113,7 +114,12 @@ impl Builder {
             Err(op) => op,
         };
         let range = op.range(&self.ranges);
-        if let Some(value) = range.constant() {
+        let length = match &op {
+            Op::Array(ArrayOp::Of(items)) => Some(items.len()),
+            Op::Array(ArrayOp::Store { array, .. }) => self.length(*array),
+            _ => None,
+        };
+        if let (Some(value), None) = (range.constant(), length) {
             return value.into();
         }
         let known = Known::Value(op.clone());
@@ -121,6 +127,7 @@ impl Builder {
             return *value;
         }
         let reg = self.register(range);
+        self.lengths.extend(length.map(|length| (reg, length)));
         self.remember(known, reg.into());
         self.define(reg, op);
         reg.into()
@@ -293,12 +300,18 @@ impl Builder {
         let mut merged: FxHashMap<(Operand, Operand), Operand> = FxHashMap::default();
         let mut values = Vec::with_capacity(then.values.len());
         for (&then, &otherwise) in then.values.iter().zip(&otherwise.values) {
+            let length = self.length(then).or(self.length(otherwise));
+            let are_outer = is_outer(then) && is_outer(otherwise);
             values.push(
-                if is_outer(then) && is_outer(otherwise) && (!chooses || then == otherwise) {
+                if are_outer && length.is_some() && then.reg().xor(otherwise.reg()).is_some() {
+                    // No trial reads the array that is a constant, and registers sort first.
+                    then.min(otherwise)
+                } else if are_outer && (!chooses && length.is_none() || then == otherwise) {
                     self.select(condition, then, otherwise)
                 } else {
                     *merged.entry((then, otherwise)).or_insert_with(|| {
                         let output = self.register(self.range(then).join(self.range(otherwise)));
+                        self.lengths.extend(length.map(|length| (output, length)));
                         results.push(Merge {
                             output,
                             then,
@@ -309,7 +322,7 @@ impl Builder {
                 },
             );
         }
-        if !(then.block.is_empty() && otherwise.block.is_empty()) {
+        if !(then.block.is_empty() && otherwise.block.is_empty() && results.is_empty()) {
             self.push(Stmt::If(Box::new(If {
                 condition,
                 then: then.block,

@@ -5,7 +5,7 @@ use std::fmt::{Display, Formatter, Result};
 
 use rustc_hash::FxHashMap;
 
-use super::{Op, Operand, Program, Reg, Stmt, visit};
+use super::{ArrayOp, Op, Operand, Program, Reg, Stmt, visit};
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
@@ -61,6 +61,9 @@ impl Listing {
             Op::Choose(position, items) => {
                 format!("Choose {} of {}", self.name(*position), self.names(items))
             }
+            Op::Array(ArrayOp::Of(items)) => format!("Array {}", self.names(items)),
+            &Op::Array(ArrayOp::Load { array, position }) => format!("Load {}", self.names(&[array, position])),
+            &Op::Array(ArrayOp::Store { array, position, value }) => format!("Store {}", self.names(&[array, position, value])),
             Op::Lookup {
                 index,
                 first,

@@ -2,13 +2,16 @@
 //!
 //! A program is one trial. Each register is an `i32` that one statement defines. It is visible to the
 //! end of that statement's block, in nested blocks too. A truth is 0 or 1, and a label is a small number.
+//! A register may instead hold one of the `arrays`, which only the simulator runs.
 
+mod arrays;
 mod builder;
 mod choice;
 mod encoding;
 pub(crate) mod event;
 mod fault;
 mod list_steps;
+mod flatten;
 mod listing;
 mod measure;
 mod model;
@@ -31,7 +34,7 @@ pub(crate) use list_steps::{CardField, Deal, Share, ShareOdds, Sort};
 pub(crate) use measure::{LAST_STEP, Measure, MeasureKind, Role};
 pub(crate) use model::Program;
 pub(crate) use note::{Note, PathSegment, Phrase, Shown};
-pub(crate) use op::{BinOp, Op};
+pub(crate) use op::{ArrayOp, BinOp, Op};
 pub(crate) use operand::{Operand, Reg};
 pub(crate) use path::MeasureStep;
 pub(crate) use range::Range;

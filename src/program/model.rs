@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Block, Fault, FaultKind, Measure, Operand, Range, Site};
+use rustc_hash::FxHashMap;
+
+use super::{Reg, Block, Fault, FaultKind, Measure, Operand, Range, Site};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +13,8 @@ pub(crate) struct Program {
     pub measures: Vec<Measure>,
     /// For each register, bounds on its value in any trial that reaches it without a fault.
     pub ranges: Vec<Range>,
+    /// The length of each register that holds an array.
+    pub lengths: FxHashMap<Reg, usize>,
     /// The places that `SiteId`s name.
     pub sites: Vec<Site>,
     /// The text of each label, by its number.

@@ -17,6 +17,21 @@ pub(crate) enum Op {
         first: i32,
         values: Arc<[i32]>,
     },
+    Array(ArrayOp),
+}
+
+/// Positions count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ArrayOp {
+    Of(Box<[Operand]>),
+    /// A position past either end gives a value that means nothing.
+    Load { array: Operand, position: Operand },
+    /// A position past either end changes nothing.
+    Store {
+        array: Operand,
+        position: Operand,
+        value: Operand,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,6 +109,7 @@ impl Op {
                 first,
                 values,
             } => values[clamped(*index, *first, values.len())],
+            Self::Array(_) => unreachable!("arrays are flattened before they are worked out one trial at a time"),
         }
     }
 
@@ -106,6 +122,9 @@ impl Op {
                 items.iter().copied().for_each(visit);
             }
             Self::Lookup { index, .. } => visit(*index),
+            Self::Array(ArrayOp::Of(items)) => items.iter().copied().for_each(visit),
+            &Self::Array(ArrayOp::Load { array, position }) => [array, position].into_iter().for_each(visit),
+            &Self::Array(ArrayOp::Store { array, position, value }) => [array, position, value].into_iter().for_each(visit),
         }
     }
 
@@ -128,6 +147,11 @@ impl Op {
                 first: *first,
                 values: values.clone(),
             },
+            Self::Array(op) => Self::Array(match *op {
+                ArrayOp::Of(ref items) => ArrayOp::Of(items.iter().map(|item| change(*item)).collect()),
+                ArrayOp::Load { array, position } => ArrayOp::Load { array: change(array), position: change(position) },
+                ArrayOp::Store { array, position, value } => ArrayOp::Store { array: change(array), position: change(position), value: change(value) },
+            }),
         }
     }
 }

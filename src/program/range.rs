@@ -1,6 +1,6 @@
 //! Bounds on a register's value, and how each operation moves them.
 
-use super::{BinOp, Faces, Keep, Op, Operand, Reading, Roll, WORK_LIMIT};
+use super::{ArrayOp, BinOp, Faces, Keep, Op, Operand, Reading, Roll, WORK_LIMIT};
 
 /// Both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +177,9 @@ impl Op {
                 first,
                 values,
             } => Range::around(&values[of(index).places(*first, values.len())]),
+            Self::Array(ArrayOp::Of(items)) => items.iter().map(of).reduce(Range::join).unwrap_or(Range::ANY),
+            Self::Array(ArrayOp::Load { array, .. }) => of(array),
+            Self::Array(ArrayOp::Store { array, value, .. }) => of(array).join(of(value)),
         }
     }
 }

@@ -21,6 +21,7 @@ impl Builder {
             Op::Select(condition, a, b) => self.simplify_select(condition, a, b).ok_or(op),
             Op::Choose(position, ref items) => self.simplify_choose(position, items).ok_or(op),
             Op::Lookup { .. } => Err(op),
+            Op::Array(ref array) => self.simplify_array(array).ok_or(op),
         }
     }
 
@@ -151,6 +152,9 @@ impl Builder {
         let reached = &items[self.range(position).places(1, items.len())];
         if reached.iter().all(|item| *item == reached[0]) {
             return Some(reached[0]);
+        }
+        if let Some(item) = self.choose_by_load(position, items) {
+            return Some(item);
         }
         let values = items
             .iter()

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Span};
-use crate::program::{BinOp, Op, Operand, Program, Reg, Stmt, visit};
+use crate::program::{ArrayOp, BinOp, Op, Operand, Program, Reg, Stmt, visit};
 
 /// A `/` of the user's, between whole numbers, by one that is rolled.
 pub(in crate::compile) struct Division {
@@ -44,11 +44,14 @@ fn measured(program: &Program) -> FxHashSet<Reg> {
     visit(&program.body, &mut |stmt| match stmt {
         Stmt::Let(
             reg,
-            Op::Binary(Add | Sub | Mul | Div | Min | Max, a, b) | Op::Select(_, a, b),
+            Op::Binary(Add | Sub | Mul | Div | Min | Max, a, b) | Op::Select(_, a, b) | Op::Array(ArrayOp::Store { array: a, value: b, .. }),
         ) => {
             sources.insert(*reg, vec![*a, *b]);
         }
-        Stmt::Let(reg, Op::Choose(_, items)) => {
+        Stmt::Let(reg, Op::Array(ArrayOp::Load { array, .. })) => {
+            sources.insert(*reg, vec![*array]);
+        }
+        Stmt::Let(reg, Op::Choose(_, items) | Op::Array(ArrayOp::Of(items))) => {
             sources.insert(*reg, items.to_vec());
         }
         Stmt::If(branch) => sources.extend(

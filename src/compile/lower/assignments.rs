@@ -8,11 +8,11 @@ use super::places::Accessor;
 use crate::compile::resolve::item::ItemKind;
 use crate::compile::values::kinds::{cover, with_fractions};
 use crate::compile::values::uneven::meet_unevenly;
-use crate::compile::values::value::{Scalar, Value};
+use crate::compile::values::value::Value;
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Name, Operator};
 use crate::language::walk::root;
-use crate::program::{BinOp, Operand, PathSegment};
+use crate::program::PathSegment;
 
 impl Lowering<'_> {
     pub(super) fn assign(
@@ -50,7 +50,7 @@ impl Lowering<'_> {
             self.speaker().change(&name, path, &old, &new);
         }
         self.stack.variables[variable].value =
-            self.replace(&whole, &steps, &new, Operand::TRUE, &span)?;
+            self.replace(&whole, &steps, &new, &span)?;
         Ok(())
     }
 
@@ -128,63 +128,21 @@ impl Lowering<'_> {
             .into())
     }
 
-    /// `value` with `new` in place of the part at `steps`, in the trials where `applies` holds.
-    fn replace(
-        &mut self,
-        value: &Value,
-        steps: &[Accessor],
-        new: &Value,
-        applies: Operand,
-        span: &Span,
-    ) -> Flow<Value> {
+    /// `value` with `new` in place of the part at `steps`.
+    fn replace(&mut self, value: &Value, steps: &[Accessor], new: &Value, span: &Span) -> Flow<Value> {
         let Some((step, rest)) = steps.split_first() else {
-            return self.either(applies, new, value, span);
+            return Ok(new.clone());
+        };
+        let is_stored = matches!(value, Value::List(_)) && steps.iter().any(Accessor::is_rolled);
+        let Some(place) = self.fixed_place(value, step)?.filter(|_| !is_stored) else {
+            return self.store(value, steps, new, span);
         };
         let mut parts = value
             .parts()
             .map(|parts| parts.values.clone())
             .unwrap_or_default();
         self.spend(parts.len() / 4, span)?;
-        let only = match step {
-            Accessor::Field(name) => self.field_of(value, name)?.1,
-            Accessor::Item(
-                Scalar {
-                    operand: Operand::Const(position),
-                    fixed: true,
-                },
-                _,
-            ) => *position as usize - 1,
-            Accessor::Item(position, _) => {
-                for (place, part) in (1..).zip(&mut parts) {
-                    let here = self.builder.binary(BinOp::Eq, position.operand, place);
-                    let applies = self.builder.binary(BinOp::And, applies, here);
-                    *part = self.replace(part, rest, &new.unfixed(), applies, span)?;
-                }
-                return Ok(value.with_parts(parts));
-            }
-        };
-        parts[only] = self.replace(&parts[only], rest, new, applies, span)?;
+        parts[place] = self.replace(&parts[place], rest, new, span)?;
         Ok(value.with_parts(parts))
-    }
-
-    pub(super) fn either(
-        &mut self,
-        condition: Operand,
-        then: &Value,
-        otherwise: &Value,
-        span: &Span,
-    ) -> Flow<Value> {
-        if condition == Operand::TRUE {
-            return Ok(then.clone());
-        }
-        let kind = self.cover_all(&[otherwise.clone(), then.clone()], span)?;
-        let (mut new, mut old) = (Vec::new(), Vec::new());
-        self.spread(then, &kind, span, &mut new)?;
-        self.spread(otherwise, &kind, span, &mut old)?;
-        let (mut new, mut old) = (new.into_iter().flatten(), old.into_iter().flatten());
-        Ok(kind.map(&mut |_, any| {
-            let (new, old) = (new.next().unwrap_or(any), old.next().unwrap_or(any));
-            Scalar::rolled(self.builder.select(condition, new.operand, old.operand))
-        }))
     }
 }

@@ -161,24 +161,21 @@ impl Lowering<'_> {
                 .copied()
                 .zip(otherwise_scalars.iter().copied())
         };
-        let then = Arm {
-            block: then_block,
-            values: pairs()
-                .map(|(a, b)| operand_for(a, b, fork.inner))
-                .collect(),
-        };
-        let values = pairs()
-            .map(|(a, b)| operand_for(b, a, fork.inner))
-            .collect();
-        let merged = self.builder.branch(
-            fork.condition,
-            fork.inner,
-            then,
+        let mut arms = [
+            Arm {
+                block: then_block,
+                values: pairs().map(|(a, b)| operand_for(a, b, fork.inner)).collect(),
+            },
             Arm {
                 block: otherwise_block,
-                values,
+                values: pairs().map(|(a, b)| operand_for(b, a, fork.inner)).collect(),
             },
-        );
+        ];
+        let layout = kinds.iter().map(|(_, kind)| kind);
+        let arrays = self.merge_as_arrays(layout, [&then_scalars, &otherwise_scalars], &mut arms);
+        let [then, otherwise] = arms;
+        let mut merged = (self.builder).branch(fork.condition, fork.inner, then, otherwise);
+        self.load_merged(&arrays, &mut merged);
         let mut scalars = merged.into_iter().zip(pairs()).map(|(operand, (a, b))| {
             a.filter(|_| a == b)
                 .filter(|same| same.fixed)

@@ -202,39 +202,32 @@ impl Lowering<'_> {
             return Ok(false);
         }
 
-        let state: Vec<Carried> = (registers.into_iter().zip(firsts).zip(nexts))
+        let mut state: Vec<Carried> = (registers.into_iter().zip(firsts).zip(nexts))
             .map(|((reg, first), next)| Carried {
                 reg,
                 first: operand(first),
                 next: operand(next),
             })
             .collect();
-        let mut lasts = state.iter().map(|part| {
-            if part.next == part.reg.into() {
-                part.first
-            } else {
-                part.reg.into()
-            }
-        });
-        for variable in assigned.iter() {
-            let last = variable
-                .kind
-                .map(&mut |_, old| lasts.next().map_or(old, Scalar::rolled));
-            self.stack.variables[variable.position].value =
-                with_known_denominators(&last, &variable.kind);
-        }
+        let last = |it: &Carried| match it.next == it.reg.into() {
+            true => it.first,
+            false => it.reg.into(),
+        };
+        let mut lasts: Vec<Operand> = state.iter().map(last).collect();
+        let result = self.carry_return(span, &mut state)?;
+        lasts.extend(state[lasts.len()..].iter().map(|it| Operand::Reg(it.reg)));
+        let kinds = assigned.iter().map(|it| &it.kind).chain(&result);
+        let (body, columns) = self.close_carrying_arrays(kinds, &mut state);
+        let arrays = state[state.len() - columns.len()..].iter();
+        let arrays: Vec<Operand> = arrays.map(|it| it.reg.into()).collect();
         carried.extend(state);
-        self.carry_return(span, &mut carried)?;
         let condition = self.builder.register(Range::TRUTH);
         carried.push(Carried {
             reg: condition,
             first: enters,
             next: goes_on,
         });
-        let (body, site) = (
-            self.builder.close(),
-            self.site(FaultKind::TooMuchWork, span),
-        );
+        let site = self.site(FaultKind::TooMuchWork, span);
         let most_turns = self.most_turns(driver);
         self.builder.push(Stmt::Loop(Box::new(Loop {
             condition,
@@ -243,6 +236,17 @@ impl Lowering<'_> {
             most_turns,
             site,
         })));
+
+        self.load_columns(&columns, &arrays, &mut lasts);
+        let mut lasts = lasts.into_iter();
+        let mut after = |kind: &Value| {
+            let last = kind.map(&mut |_, old| lasts.next().map_or(old, Scalar::rolled));
+            with_known_denominators(&last, kind)
+        };
+        for variable in assigned.iter() {
+            self.stack.variables[variable.position].value = after(&variable.kind);
+        }
+        self.set_returned(result.as_ref().map(after));
         Ok(true)
     }
 
@@ -259,35 +263,38 @@ impl Lowering<'_> {
         with_known_denominators(&value, kind)
     }
 
-    /// Carries a `return`'s flag and value out of the loop.
-    fn carry_return(&mut self, span: &Span, carried: &mut Vec<Carried>) -> Flow<()> {
-        let mut returned = self.stack.flag(Flag::Returned).clone();
-        if self.stack.flag_operand(Flag::Returned) != Operand::FALSE {
-            let result = self.stack.flag(Flag::Result).clone();
-            let pair = Value::list(vec![returned, result]);
-            let (mut nexts, mut registers) = (Vec::new(), Vec::new());
-            self.spread(&pair, &pair, span, &mut nexts)?;
-            let pair = self.in_new_registers(&pair, &mut registers);
-            let parts = registers.into_iter().zip(nexts);
-            carried.extend(parts.map(|(reg, next)| Carried {
-                reg,
-                first: Operand::FALSE,
-                next: operand(next),
-            }));
-            let parts = pair.parts().map_or(&[][..], |parts| &parts.values);
-            returned = parts[0].clone();
-            *self.stack.flag(Flag::Result) = parts[1].clone();
-        } else {
-            // A `return` that no trial can reach still says what kind the result is.
-            let result = self
-                .stack
-                .flag(Flag::Result)
-                .map(&mut |_, _| Scalar::rolled(Operand::FALSE));
-            *self.stack.flag(Flag::Result) = result;
+    /// Carries a `return`'s flag and value out of the loop, if a turn can return. Gives them as a pair.
+    fn carry_return(&mut self, span: &Span, state: &mut Vec<Carried>) -> Flow<Option<Value>> {
+        if self.stack.flag_operand(Flag::Returned) == Operand::FALSE {
+            return Ok(None);
         }
+        let pair = [("returned", Flag::Returned), ("result", Flag::Result)];
+        let pair = pair.map(|(name, flag)| (name.into(), self.stack.flag(flag).clone()));
+        let pair = Value::record(pair.into());
+        let (mut nexts, mut registers) = (Vec::new(), Vec::new());
+        self.spread(&pair, &pair, span, &mut nexts)?;
+        self.in_new_registers(&pair, &mut registers);
+        state.extend(registers.into_iter().zip(nexts).map(|(reg, next)| Carried {
+            reg,
+            first: Operand::FALSE,
+            next: operand(next),
+        }));
+        Ok(Some(pair))
+    }
+
+    /// Sets the flags after a loop, from the pair that `carry_return` carried.
+    fn set_returned(&mut self, pair: Option<Value>) {
+        let (returned, result) = match pair.as_ref().and_then(Value::parts) {
+            Some(pair) => (pair.values[0].clone(), pair.values[1].clone()),
+            // A `return` that no trial can reach still says what kind the result is.
+            None => (
+                self.stack.flag(Flag::Returned).clone(),
+                (self.stack.flag(Flag::Result)).map(&mut |_, _| Scalar::rolled(Operand::FALSE)),
+            ),
+        };
+        *self.stack.flag(Flag::Result) = result;
         *self.stack.flag(Flag::Returned) = returned.clone();
         *self.stack.flag(Flag::Left) = returned;
-        Ok(())
     }
 
     fn most_turns(&self, driver: &Driver) -> Option<u32> {

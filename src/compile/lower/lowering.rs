@@ -49,6 +49,7 @@ pub(in crate::compile) struct Lowering<'a> {
     pub choosing: Choosing,
     pub messages: Messages,
     pub narration: Narration,
+    pub uses_arrays: bool,
     pub steps: usize,
     pub depth: usize,
 }
@@ -77,6 +78,7 @@ impl<'a> Lowering<'a> {
             choosing: Choosing::default(),
             messages: Messages::default(),
             narration,
+            uses_arrays: true,
             steps: 0,
             depth: 0,
         })

@@ -5,6 +5,7 @@ use super::lowering::Lowering;
 use crate::compile::values::kinds::{cover, label_count};
 use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::Span;
+use crate::program::{Builder, Operand};
 
 impl Lowering<'_> {
     /// The kind that covers every one of `values`.
@@ -21,6 +22,32 @@ impl Lowering<'_> {
             })?;
         }
         Ok(kind)
+    }
+
+    pub(super) fn either(&mut self, condition: Operand, then: &Value, otherwise: &Value, span: &Span) -> Flow<Value> {
+        if condition == Operand::TRUE {
+            return Ok(then.clone());
+        }
+        self.pair_up(then, otherwise, span, |builder, a, b| builder.select(condition, a, b))
+    }
+
+    /// A value of the kind that covers both, with what `combine` makes of each pair of their scalars.
+    pub(super) fn pair_up(
+        &mut self,
+        new: &Value,
+        old: &Value,
+        span: &Span,
+        mut combine: impl FnMut(&mut Builder, Operand, Operand) -> Operand,
+    ) -> Flow<Value> {
+        let kind = self.cover_all(&[old.clone(), new.clone()], span)?;
+        let (mut news, mut olds) = (Vec::new(), Vec::new());
+        self.spread(new, &kind, span, &mut news)?;
+        self.spread(old, &kind, span, &mut olds)?;
+        let (mut news, mut olds) = (news.into_iter().flatten(), olds.into_iter().flatten());
+        Ok(kind.map(&mut |_, any| {
+            let (new, old) = (news.next().unwrap_or(any), olds.next().unwrap_or(any));
+            Scalar::rolled(combine(&mut self.builder, new.operand, old.operand))
+        }))
     }
 
     /// Adds the scalars of `value` in the order of `kind`, which covers it. `Unset` gives `None`s.

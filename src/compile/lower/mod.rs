@@ -1,7 +1,9 @@
 //! Syntax to IR, by running the script at compile time: what is fixed is worked out, calls are inlined,
 //! and what depends on a roll is written to the builder. Each file adds one part of the language.
 
+mod arrays;
 mod assignments;
+mod stores;
 mod branches;
 pub(super) mod builtins;
 mod calls;

@@ -19,6 +19,12 @@ pub(super) enum Accessor<'s> {
     Item(Scalar, &'s Span),
 }
 
+impl Accessor<'_> {
+    pub fn is_rolled(&self) -> bool {
+        matches!(self, Self::Item(position, _) if position.value().is_none())
+    }
+}
+
 impl Lowering<'_> {
     /// A field or item, which is left unread if it is a roster's cell.
     pub(super) fn part(&mut self, expr: &Expr) -> Flow<Value> {
@@ -178,13 +184,47 @@ impl Lowering<'_> {
                     return self.follow(&items[position as usize - 1], rest);
                 }
                 // Taking the part from each item first spares choosing all their other fields.
-                let parts = items
-                    .iter()
-                    .map(|item| self.follow(item, rest))
-                    .collect::<Flow<Vec<_>>>()?;
-                self.item_at(position.operand, &parts, span)
+                let mut targets = Vec::new();
+                self.add_targets(value, steps, &mut targets)?;
+                let number = self.target_number(value, steps)?;
+                self.item_at(number, &targets, span)
             }
         }
+    }
+
+    /// Adds each part that the steps can lead to, whatever is rolled.
+    fn add_targets(&mut self, value: &Value, steps: &[Accessor], into: &mut Vec<Value>) -> Flow<()> {
+        let Some(fixed) = steps.iter().position(Accessor::is_rolled) else {
+            into.push(self.follow(value, steps)?);
+            return Ok(());
+        };
+        let list = self.follow(value, &steps[..fixed])?;
+        let mut items = list.parts().into_iter().flat_map(|parts| &parts.values);
+        items.try_for_each(|item| self.add_targets(item, &steps[fixed + 1..], into))
+    }
+
+    /// Which of those they do lead to, from 1. So `grid[x][y]` is one choice, and not one for each row.
+    pub(super) fn target_number(&mut self, mut value: &Value, steps: &[Accessor]) -> Flow<Operand> {
+        let mut number = Operand::Const(1);
+        for step in steps {
+            let place = self.fixed_place(value, step)?;
+            let parts = value.parts().map_or(&[][..], |parts| &parts.values);
+            if let (None, Accessor::Item(position, _)) = (place, step) {
+                let earlier = self.builder.binary(BinOp::Sub, number, 1);
+                let passed = self.builder.binary(BinOp::Mul, earlier, parts.len() as i32);
+                number = self.builder.binary(BinOp::Add, passed, position.operand);
+            }
+            value = parts.get(place.unwrap_or(0)).unwrap_or(value);
+        }
+        Ok(number)
+    }
+
+    /// The part that a step takes, from 0, unless a roll decides it.
+    pub(super) fn fixed_place(&self, value: &Value, step: &Accessor) -> Flow<Option<usize>> {
+        Ok(match step {
+            Accessor::Field(name) => Some(self.field_of(value, name)?.1),
+            Accessor::Item(position, _) => position.value().map(|it| it as usize - 1),
+        })
     }
 
     pub(super) fn field_of<'v>(&self, value: &'v Value, name: &Name) -> Flow<(&'v Parts, usize)> {

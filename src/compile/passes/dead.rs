@@ -18,6 +18,7 @@ pub(super) fn remove(program: &mut Program) {
         liveness.mark(&program.body);
     }
     liveness.sweep(&mut program.body);
+    program.lengths.retain(|reg, _| liveness.is_live(*reg));
 }
 
 struct Liveness<'a> {

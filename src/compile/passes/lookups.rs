@@ -78,6 +78,9 @@ impl Finder<'_> {
     }
 
     fn derive(&self, op: &Op) -> Option<Derived> {
+        if matches!(op, Op::Array(_)) {
+            return None;
+        }
         let mut inputs = Vec::new();
         op.each_operand(|operand| inputs.extend(operand.reg()));
         let root_of = |reg: Reg| {

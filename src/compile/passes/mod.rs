@@ -1,11 +1,13 @@
 //! The optimising passes. Each takes a `Program` and gives one with the same odds and the same faults.
 
+mod arrays;
 mod dead;
 mod lookups;
 mod ranges;
 mod rebuild;
-mod stores;
 mod unroll;
+
+use std::borrow::Cow;
 
 use crate::program::{Measure, Program, Stmt, WORK_LIMIT, has_choices};
 
@@ -20,22 +22,33 @@ pub(super) fn optimise(mut program: Program) -> Program {
         dead::remove(&mut program);
         program = rebuild::rebuild(&program, true);
         dead::remove(&mut program);
+        if arrays::flatten_needless(&mut program) {
+            program = rebuild::rebuild(&program, true);
+            dead::remove(&mut program);
+        }
         ranges::narrow(&mut program);
     }
     program = rebuild::rebuild(&program, true);
     dead::remove(&mut program);
-    // These two would have a choice remember values that the script has no name for. Its replay gets them.
+    // A look-up would have a choice remember values that the script has no name for. Its replay gets one.
     if has_choices(&program.body) {
         return program;
     }
     lookups::introduce(&mut program);
-    stores::sink(&mut program);
     program = rebuild::rebuild(&program, false);
     dead::remove(&mut program);
     program
 }
 
 impl Program {
+    /// With plain registers only, and optimised as such. `array_cells` says what that will cost.
+    pub fn flattened(&self) -> Cow<'_, Program> {
+        match self.without_arrays() {
+            Cow::Owned(flat) => Cow::Owned(optimise(rebuild::rebuild(&flat, false))),
+            unchanged => unchanged,
+        }
+    }
+
     /// For a program that an engine has rewritten, such as the replay of a strategy.
     pub fn optimised(self) -> Program {
         optimise(self)

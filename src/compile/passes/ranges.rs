@@ -9,11 +9,14 @@
 //! can move it, times the most turns there can be. In `hp = 20; for round in 1..50 { hp -= d8 }`,
 //! `hp` drifts down by at most 8 and never up, so it stays in `-380..20` and cannot overflow.
 //! A loop with no bound of its own has the work limit for one.
+//!
+//! That can overshoot: `wounds = min(wounds + d6, 7)` has no drift, and is given every number. So the sweeps
+//! are made once more with the arithmetic held at the ranges just found, which leaves only the values put there.
 
 use rustc_hash::FxHashMap;
 
 use crate::program::{
-    BinOp, CardField, Carried, Loop, Op, Operand, Program, Range, Reg, Sort, Stmt, WORK_LIMIT,
+    ArrayOp, BinOp, CardField, Carried, Loop, Op, Operand, Program, Range, Reg, Sort, Stmt, WORK_LIMIT,
     visit,
 };
 
@@ -41,21 +44,28 @@ pub(super) fn narrow(program: &mut Program) {
         }
         _ => {}
     });
-    let ranges = program.ranges.clone();
-    let mut analysis = Analysis {
-        known: &program.ranges,
-        ranges,
-        origins,
-        sweep: 0,
-        grew: has_loop,
-    };
-    while analysis.sweep < MOST_SWEEPS && std::mem::take(&mut analysis.grew) {
-        analysis.block(&program.body);
-        analysis.sweep += 1;
+    if !has_loop {
+        return;
     }
-    if !analysis.grew {
-        program.ranges = analysis.ranges;
+    let mut known = program.ranges.clone();
+    for only_copies in [false, true] {
+        let mut analysis = Analysis {
+            known: &known,
+            ranges: known.clone(),
+            origins: &origins,
+            only_copies,
+            sweep: 0,
+            grew: true,
+        };
+        while analysis.sweep < MOST_SWEEPS && std::mem::take(&mut analysis.grew) {
+            analysis.block(&program.body);
+            analysis.sweep += 1;
+        }
+        if !analysis.grew {
+            known = analysis.ranges;
+        }
     }
+    program.ranges = known;
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +80,9 @@ struct Analysis<'a> {
     /// What was already known, which no range need go past.
     known: &'a [Range],
     ranges: Vec<Range>,
-    origins: Vec<Origin<'a>>,
+    origins: &'a [Origin<'a>],
+    /// Whether arithmetic keeps the ranges that are known, so that nothing can grow for ever.
+    only_copies: bool,
     sweep: usize,
     grew: bool,
 }
@@ -137,6 +149,7 @@ impl Analysis<'_> {
     fn block(&mut self, block: &[Stmt]) {
         for stmt in block {
             match stmt {
+                Stmt::Let(_, Op::Binary(..)) if self.only_copies => {}
                 Stmt::Let(reg, op) => self.set(*reg, op.range(&self.ranges)),
                 Stmt::Roll(roll) => {
                     let range = roll.range(&self.ranges);
@@ -196,7 +209,7 @@ impl Analysis<'_> {
 
     fn grown(&self, carried: &Carried, repeat: &Loop, drifts: &mut Drifts) -> Range {
         let (now, next) = (self.of(carried.reg.into()), self.of(carried.next));
-        if next.within(now) || self.sweep < PATIENT_SWEEPS {
+        if next.within(now) || self.sweep < PATIENT_SWEEPS || self.only_copies {
             return now.join(next);
         }
         let mut bound = Range::ANY;
@@ -220,7 +233,9 @@ impl Analysis<'_> {
             bound = Range::ANY;
         }
         Range {
-            low: if next.low < now.low {
+            low: if (0..now.low).contains(&next.low) {
+                0
+            } else if next.low < now.low {
                 bound.low.min(now.low)
             } else {
                 now.low
@@ -298,7 +313,11 @@ impl Analysis<'_> {
             {
                 from(old, base).map(|drift| drift.plus(step))
             }
-            Origin::Op(&Op::Select(_, a, b)) | Origin::Either(a, b) => {
+            // An array drifts as far as its items do from the nearest that it had.
+            Origin::Op(&Op::Array(ArrayOp::Load { array, .. })) => from(array, base),
+            Origin::Op(Op::Array(ArrayOp::Of(items))) => (items.iter())
+                .try_fold(Drift::NONE, |drift, item| Some(drift.either(from(*item, base)?))),
+            Origin::Op(&Op::Select(_, a, b) | &Op::Array(ArrayOp::Store { array: a, value: b, .. })) | Origin::Either(a, b) => {
                 from(a, base).and_then(|a| Some(a.either(from(b, base)?)))
             }
             Origin::Carried(inner) => from(inner.first, base).and_then(|first| {

@@ -3,7 +3,7 @@
 
 use super::unroll::turns_to_unroll;
 use crate::program::{Arm, Builder, has_choices};
-use crate::program::{BinOp, Carried, If, Loop, Measure, Operand, Program, Range, Reg, Stmt};
+use crate::program::{ArrayOp, Op, BinOp, Carried, If, Loop, Measure, Operand, Program, Range, Reg, Stmt};
 
 /// Both arms of an `if` are worked out in every trial where they have no more than this.
 const MOST_FLATTENED: usize = 24;
@@ -29,6 +29,7 @@ pub(super) fn rebuild(program: &Program, unrolls: bool) -> Program {
         measures: program.measures.iter().map(copy).collect(),
         body: copier.builder.close(),
         ranges: copier.builder.ranges,
+        lengths: copier.builder.lengths,
         sites: program.sites.clone(),
         labels: program.labels.clone(),
     }
@@ -54,9 +55,12 @@ impl Copier<'_> {
     }
 
     fn set(&mut self, reg: Reg, value: Operand) {
-        self.values[reg.index()] = self.old.ranges[reg.index()]
-            .constant()
-            .map_or(value, Operand::Const);
+        self.values[reg.index()] = self.constant(reg).map_or(value, Operand::Const);
+    }
+
+    fn constant(&self, reg: Reg) -> Option<i32> {
+        let constant = self.old.ranges[reg.index()].constant();
+        constant.filter(|_| !self.old.lengths.contains_key(&reg))
     }
 
     fn set_all(&mut self, registers: impl IntoIterator<Item = Reg>, values: Vec<Operand>) {
@@ -109,8 +113,15 @@ impl Copier<'_> {
                 }
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                Stmt::Draw { .. } | Stmt::Share(_) | Stmt::Note(_) => {
-                    unreachable!("tables and notes are never optimised")
+                Stmt::Draw { key, table, outputs } => {
+                    let fresh = |old: &Reg| self.builder.register(self.old.ranges[old.index()]);
+                    let drawn: Vec<Reg> = outputs.iter().map(fresh).collect();
+                    (outputs.iter().zip(&drawn)).for_each(|(old, new)| self.set(*old, (*new).into()));
+                    let (key, table) = (self.get(*key), table.clone());
+                    self.builder.push(Stmt::Draw { key, table, outputs: drawn });
+                }
+                Stmt::Share(_) | Stmt::Note(_) => {
+                    unreachable!("shares and notes are never optimised")
                 }
             }
         }
@@ -130,7 +141,8 @@ impl Copier<'_> {
                 .map(|merge| this.get(if taken { merge.then } else { merge.otherwise }))
                 .collect()
         };
-        let values = if self.flattens && is_cheap(branch) && condition.constant().is_none() {
+        let has_arrays = (branch.results.iter()).any(|it| self.old.lengths.contains_key(&it.output));
+        let values = if self.flattens && is_cheap(branch) && !has_arrays && condition.constant().is_none() {
             self.excused = self.builder.not(condition);
             let then: Vec<_> = arm(self, true);
             self.excused = condition;
@@ -191,7 +203,7 @@ impl Copier<'_> {
         for (old, first) in repeat.carried.iter().zip(state) {
             let range = self.old.ranges[old.reg.index()];
             let never_changes =
-                old.next == old.reg.into() || old.next == old.first || range.constant().is_some();
+                old.next == old.reg.into() || old.next == old.first || self.constant(old.reg).is_some();
             if never_changes && old.reg != repeat.condition {
                 self.set(old.reg, first);
             } else {
@@ -200,6 +212,8 @@ impl Copier<'_> {
                 } else {
                     range
                 });
+                let length = self.old.lengths.get(&old.reg);
+                self.builder.lengths.extend(length.map(|it| (reg, *it)));
                 self.values[old.reg.index()] = reg.into();
                 changing.push(Carried {
                     reg,
@@ -266,5 +280,8 @@ fn is_cheap(branch: &If) -> bool {
             .then
             .iter()
             .chain(&branch.otherwise)
-            .all(|stmt| matches!(stmt, Stmt::Let(..) | Stmt::Check { .. }))
+            .all(|stmt| match stmt {
+                Stmt::Let(_, Op::Array(op)) => matches!(op, ArrayOp::Load { .. }),
+                _ => matches!(stmt, Stmt::Let(..) | Stmt::Check { .. }),
+            })
 }

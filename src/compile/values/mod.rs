@@ -5,6 +5,7 @@ pub(super) mod cells;
 pub(super) mod choosing;
 pub(super) mod kinds;
 pub(super) mod labels;
+pub(super) mod layout;
 pub(super) mod shares;
 pub(super) mod spelling;
 pub(super) mod tracks;

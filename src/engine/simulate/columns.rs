@@ -29,6 +29,11 @@ impl Column {
             cells,
         }
     }
+
+    #[inline(always)]
+    pub fn tile_mut(&mut self, first: usize, width: usize) -> &mut [i32] {
+        &mut self.cells[self.start + first..][..width]
+    }
 }
 
 impl Deref for Column {
@@ -54,6 +59,8 @@ pub(super) struct Columns {
     capacity: usize,
     /// The lanes in use. It falls while a region runs on some of them alone.
     pub lanes: usize,
+    /// Where they start. It is 0 except in a tile.
+    pub first: usize,
 }
 
 impl Columns {
@@ -65,6 +72,7 @@ impl Columns {
             spare_lists: Vec::new(),
             capacity,
             lanes: capacity,
+            first: 0,
         }
     }
 
@@ -76,7 +84,8 @@ impl Columns {
 
     #[inline(always)]
     pub fn get(&self, slot: Slot) -> &[i32] {
-        &self.slots[slot][..self.width()]
+        let Column { cells, start } = &self.slots[slot];
+        &cells[start + self.first..][..self.width()]
     }
 
     /// Takes a column out to write to, which lets the others be read meanwhile.

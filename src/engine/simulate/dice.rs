@@ -16,6 +16,10 @@ use super::columns::{Column, Columns, LANE_GROUP, Lanes, MOST_LANES, Slot, padde
 use super::kernels::{fold2, pick};
 
 pub(super) const MOST_STREAMED_SIDES: i32 = 4096;
+const FINE_BITS: u32 = 16;
+pub(super) const FINE_SIDES: i32 = 1 << FINE_BITS;
+/// With more, too many fractions would have to be looked at one by one.
+pub(super) const MOST_FEW_SIDES: i32 = 1024;
 
 /// Where the faces of a die, from 1 up, come from.
 #[derive(Clone, Copy)]
@@ -23,6 +27,8 @@ pub(super) enum Die {
     /// A position in `BatchPlan::dice`.
     Stream(usize),
     Sides(Slot),
+    /// As `Sides`, where they are few. The stream is of `FINE_SIDES`, and gives the fractions.
+    FewSides(Slot, usize),
 }
 
 pub(super) struct Dice {
@@ -69,6 +75,10 @@ impl Dice {
         match die {
             Die::Stream(stream) => self.streams[stream].throw(out, &mut self.generator),
             Die::Sides(sides) => map_sides(out, columns.get(sides), wanted, &mut self.generator),
+            Die::FewSides(sides, stream) => {
+                self.streams[stream].throw(out, &mut self.generator);
+                scale_to_sides(out, columns.get(sides), wanted, &mut self.generator);
+            }
         }
     }
 
@@ -85,9 +95,31 @@ impl Dice {
             Die::Stream(stream) => {
                 self.streams[stream].throw(&mut out[..padded(lanes.len())], &mut self.generator)
             }
-            Die::Sides(sides) => {
+            Die::Sides(sides) | Die::FewSides(sides, _) => {
                 for (lane, out) in lanes.iter().zip(out) {
                     *out = one_die(columns.get(sides)[lane], &mut self.generator);
+                }
+            }
+        }
+    }
+}
+
+/// Takes throws of `FINE_SIDES` in `out`, and leaves faces there.
+#[inline(always)]
+fn scale_to_sides(out: &mut [i32], sides: &[i32], wanted: &[i32], generator: &mut Pcg64Mcg) {
+    let rest = |scaled: i32| scaled & (FINE_SIDES - 1);
+    let [sides, wanted] = [sides, wanted].map(|it| it.as_chunks::<LANE_GROUP>().0);
+    for ((out, sides), wanted) in out.as_chunks_mut::<LANE_GROUP>().0.iter_mut().zip(sides).zip(wanted) {
+        let (mut scaled, mut doubtful) = ([0; LANE_GROUP], 0);
+        for lane in 0..LANE_GROUP {
+            scaled[lane] = out[lane].wrapping_sub(1).wrapping_mul(sides[lane]);
+            doubtful |= i32::from((rest(scaled[lane]) < sides[lane]) & (wanted[lane] != 0));
+            out[lane] = (scaled[lane] >> FINE_BITS) + 1;
+        }
+        if doubtful != 0 {
+            for lane in (0..LANE_GROUP).filter(|lane| wanted[*lane] != 0) {
+                if rest(scaled[lane]) < FINE_SIDES % sides[lane].max(1) {
+                    out[lane] = one_die(sides[lane], generator);
                 }
             }
         }
@@ -192,7 +224,7 @@ fn next_faces(faces: &mut [i32], fractions: &mut [i32], sides: u32, bits: u32) {
 }
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn refill(stream: &mut Stream, generator: &mut Pcg64Mcg) {

@@ -169,6 +169,16 @@ pub(super) fn select(
     }
 }
 
+#[inline(always)]
+pub(super) fn overwrite_where(out: &mut [i32], test: Test, from: Input, columns: &Columns) {
+    let (tested, hidden_one) = (columns.get(test.slot), std::hint::black_box(1));
+    let write = |old, tested, new| overwrite(old, i32::from(test.passes(tested)) & hidden_one, new);
+    match from {
+        Input::Column(from) => update(out, tested, columns.get(from), write),
+        Input::Constant(new) => update(out, tested, tested, |old, it, _| write(old, it, new)),
+    }
+}
+
 /// Pastes `$each` into a loop over the lanes, with `$passes` as whether the lane passes all the tests.
 macro_rules! test_lanes {
     ($tests:expr, $columns:expr, $width:expr, |$lane:ident, $passes:ident| $each:expr) => {

@@ -39,6 +39,9 @@ impl<'a> Machine<'a> {
         plan.constants
             .iter()
             .for_each(|(slot, value)| columns.slots[*slot].fill(*value));
+        for slot in &plan.lane_numbers {
+            (columns.slots[*slot].iter_mut().zip(0..)).for_each(|(cell, lane)| *cell = lane);
+        }
         Self {
             plan,
             cancel,
@@ -74,7 +77,10 @@ impl<'a> Machine<'a> {
         site: SiteId,
         each: impl FnOnce(&mut [i32], &Columns),
     ) -> Result<(), Stop> {
-        self.most_work += most;
+        // Every tile of a batch does the same.
+        if self.columns.first == 0 {
+            self.most_work += most;
+        }
         let mut passed = self.most_work
             > if self.counts_work {
                 WORK_LIMIT.into()
@@ -83,8 +89,9 @@ impl<'a> Machine<'a> {
             };
         if self.counts_work {
             let mut work = self.columns.take(WORK);
-            each(&mut work[..self.columns.width()], &self.columns);
-            passed &= work[..self.columns.lanes]
+            let tile = work.tile_mut(self.columns.first, self.columns.width());
+            each(tile, &self.columns);
+            passed &= tile[..self.columns.lanes]
                 .iter()
                 .any(|work| *work > WORK_LIMIT as i32);
             self.columns.slots[WORK] = work;

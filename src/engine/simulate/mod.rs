@@ -8,6 +8,8 @@
 //! counts only add up. So it does not matter which thread runs which block.
 
 mod block;
+mod by_lane;
+mod straight;
 mod columns;
 mod counts;
 mod deal;

@@ -20,14 +20,19 @@ use crate::program::{BinOp, Range, Roll, SiteId};
 pub(super) const ROOT_MASK: Slot = 0;
 /// Each trial's loop turns and dice, when they are being counted one by one.
 pub(super) const WORK: Slot = 1;
+/// Each lane's own number. It is never packed.
+pub(super) const LANE_NUMBERS: Slot = 2;
 
 pub(super) struct BatchPlan {
     pub steps: Vec<LaneStep>,
     pub slots: usize,
     /// Trials in a batch.
     pub lanes: usize,
+    pub tile: usize,
     /// Columns that hold one value throughout.
     pub constants: Vec<(Slot, i32)>,
+    /// Columns that hold each lane's own number.
+    pub lane_numbers: Vec<Slot>,
     /// The sides of each die that has a stream of its own.
     pub dice: Vec<i32>,
     pub measures: Vec<Measured>,
@@ -41,7 +46,7 @@ pub(super) struct Measured {
 }
 
 /// A step's `out` is never one of its inputs.
-pub(super) enum LaneStep {
+pub(super) enum ColumnStep {
     Copy {
         out: Slot,
         from: Input,
@@ -81,6 +86,8 @@ pub(super) enum LaneStep {
         then: Input,
         otherwise: Input,
     },
+    /// Lanes that fail the condition keep what they had.
+    Overwrite { out: Slot, condition: Test, from: Input },
     Choose {
         out: Slot,
         position: Slot,
@@ -103,16 +110,6 @@ pub(super) enum LaneStep {
         mask: Slot,
         site: SiteId,
     },
-    Pool(Box<DicePool>),
-    /// A roll with no faster form. Its registers are slots.
-    Roll {
-        roll: Box<Roll>,
-        mask: Slot,
-    },
-    /// Each of these three comes with its mask.
-    Order(Box<LaneOrder>, Slot),
-    Sort(Box<LaneSort>, Slot),
-    Deal(Box<LaneDeal>, Slot),
     Draw {
         out: Slot,
         key: Slot,
@@ -134,8 +131,33 @@ pub(super) enum LaneStep {
         mask: Slot,
         site: SiteId,
     },
+}
+
+pub(super) enum LaneStep {
+    /// Steps with no branch among them, which can run on a few lanes at a time.
+    Straight(Vec<ColumnStep>),
+    Gather { out: Slot, access: LaneAccess },
+    Scatter { from: Slot, access: LaneAccess },
+    Pool(Box<DicePool>),
+    /// A roll with no faster form. Its registers are slots.
+    Roll {
+        roll: Box<Roll>,
+        mask: Slot,
+    },
+    /// Each of these three comes with its mask.
+    Order(Box<LaneOrder>, Slot),
+    Sort(Box<LaneSort>, Slot),
+    Deal(Box<LaneDeal>, Slot),
     Guarded(Box<Region>),
     Loop(Box<LaneLoop>),
+}
+
+/// An item of a long list for each lane.
+pub(super) struct LaneAccess {
+    pub items: Arc<[Slot]>,
+    pub position: Slot,
+    /// Where each lane is in the items' columns, which packing may have left as they were.
+    pub lanes: Slot,
 }
 
 /// With no network, each lane is done by itself.
@@ -220,6 +242,26 @@ impl LaneStep {
     /// For one lane, in simple operations.
     pub fn cost(&self) -> usize {
         match self {
+            Self::Straight(steps) => steps.iter().map(ColumnStep::cost).sum(),
+            Self::Gather { .. } | Self::Scatter { .. } => 10,
+            Self::Pool(pool) => pool.cost(),
+            Self::Roll { .. } => 8,
+            Self::Order(order, _) => order.items.len() * 12,
+            Self::Sort(sort, _) => (sort.network.as_ref())
+                .map_or(sort.items.len() * 30, |it| it.len() + sort.items.len()),
+            Self::Deal(deal, _) => {
+                deal.positions.len()
+                    * (4 + deal.positions.len().min(64) / 2 + 4 * deal.fields.len())
+            }
+            Self::Guarded(region) => 1 + region.cost / 2,
+            Self::Loop(repeat) => repeat.turn.cost.saturating_mul(4),
+        }
+    }
+}
+
+impl ColumnStep {
+    fn cost(&self) -> usize {
+        match self {
             Self::Binary {
                 op: BinOp::Div | BinOp::Mod,
                 ..
@@ -236,19 +278,9 @@ impl LaneStep {
                 die: Die::Stream(_),
                 ..
             } => 3,
+            Self::Throw { die: Die::FewSides(..), .. } => 8,
             Self::Throw { .. } => 30,
-            Self::Pool(pool) => pool.cost(),
-            Self::Roll { .. } => 8,
-            Self::Order(order, _) => order.items.len() * 12,
-            Self::Sort(sort, _) => (sort.network.as_ref())
-                .map_or(sort.items.len() * 30, |it| it.len() + sort.items.len()),
-            Self::Deal(deal, _) => {
-                deal.positions.len()
-                    * (4 + deal.positions.len().min(64) / 2 + 4 * deal.fields.len())
-            }
             Self::Draw { .. } => 18,
-            Self::Guarded(region) => 1 + region.cost / 2,
-            Self::Loop(repeat) => repeat.turn.cost.saturating_mul(4),
             _ => 1,
         }
     }

@@ -17,10 +17,11 @@
 use rustc_hash::FxHashSet;
 
 use super::planner::BatchPlanner;
+use super::storage::StorageId;
 use crate::engine::simulate::columns::Slot;
 use crate::engine::simulate::inputs::{Input, Test};
-use crate::engine::simulate::steps::{LaneLoop, LaneStep, Region, Update};
-use crate::program::{If, Loop, Operand, Reg, Stmt, size};
+use crate::engine::simulate::steps::{ColumnStep, LaneLoop, LaneStep, Region, Update};
+use crate::program::{Carried, Merge, If, Loop, Operand, Reg, Stmt, size};
 
 /// An arm that costs no more than this is run for every lane, with no look at its mask.
 const CHEAP_ARM: usize = 10;
@@ -28,18 +29,30 @@ const CHEAP_ARM: usize = 10;
 const LONG_TURN: usize = 200;
 
 impl BatchPlanner<'_> {
-    /// Plans a block as a region of its own, whose outputs the caller frees.
-    fn region(&mut self, block: &[Stmt], mask: Slot, results: &[Operand]) -> Region {
-        let outer = std::mem::take(&mut self.steps);
-        let outputs = self.block(block, mask, results);
+    /// Plans a block as a region of its own. Also gives its own registers among `results`, which the caller releases.
+    /// `finish` plans whatever ends it.
+    fn region(
+        &mut self,
+        (block, mask): (&[Stmt], Slot),
+        (results, owned): (&[Operand], &[Reg]),
+        finish: impl FnOnce(&mut Self, &[Reg]),
+    ) -> (Region, Vec<Reg>) {
+        let (outer, mark) = (std::mem::take(&mut self.steps), self.storages.mark());
+        let own = self.block(block, mask, results, owned);
+        finish(self, &own);
         let steps = std::mem::replace(&mut self.steps, outer);
-        let inputs = self
-            .fused
-            .columns_read(block)
-            .into_iter()
-            .map(|reg| self.slot_of[reg.index()])
-            .collect();
-        Region {
+        let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+        for reg in self.fused.columns_read(block) {
+            match self.storages.of(reg.into()) {
+                None => inputs.push(self.slot_of[reg.index()]),
+                Some(storage) if self.aliases.contains(&reg) => self.reads_alias(storage),
+                Some(_) => {}
+            }
+        }
+        let is_plain = |reg: &&Reg| !self.program.lengths.contains_key(reg);
+        outputs.extend(own.iter().filter(is_plain).map(|reg| self.slot_of[reg.index()]));
+        self.storages.add_moved(mark, &mut inputs, &mut outputs);
+        let region = Region {
             mask,
             cost: steps
                 .iter()
@@ -48,51 +61,89 @@ impl BatchPlanner<'_> {
             steps,
             inputs,
             outputs,
-        }
+        };
+        (region, own)
     }
 
-    pub(super) fn branch(&mut self, branch: &If, mask: Slot) {
-        let mut spent: Vec<Slot> = Vec::new();
+    pub(super) fn branch(&mut self, (stmt, branch): (&Stmt, &If), mask: Slot, is_read_later: impl Fn(Reg) -> bool) {
+        let lengths = &self.program.lengths;
+        let (arrays, scalars): (Vec<&Merge>, Vec<_>) =
+            (branch.results.iter()).partition(|merge| lengths.contains_key(&merge.output));
+        let mut owned = Vec::new();
+        if !lengths.is_empty() {
+            owned = self.fused.columns_read(std::slice::from_ref(stmt));
+            owned.retain(|reg| lengths.contains_key(reg) && !is_read_later(*reg));
+        }
+        // Best of all is the storage of an array that one arm leaves as it was.
+        let mut targets = vec![None; arrays.len()];
+        for (index, merge) in arrays.iter().enumerate() {
+            self.claim(&mut targets, index, &[merge.then, merge.otherwise], &owned);
+        }
+        let (mut spent, mut masks) = (Vec::new(), Vec::new());
         // An arm's mask tells the arms apart as well as the condition does, which may have no column.
         let mut takes_then = None;
         for (arm, taken) in [(&branch.then, true), (&branch.otherwise, false)] {
-            if arm.is_empty() {
+            let result = |merge: &Merge| if taken { merge.then } else { merge.otherwise };
+            let is_in_place = |(merge, target): (&&Merge, &Option<StorageId>)| {
+                target.is_some() && self.storages.of(result(merge)).is_none_or(|it| Some(it) == *target)
+            };
+            if arm.is_empty() && arrays.iter().zip(&targets).all(is_in_place) {
                 continue;
             }
-            let results: Vec<_> = branch
-                .results
-                .iter()
-                .map(|merge| if taken { merge.then } else { merge.otherwise })
-                .collect();
+            let results: Vec<_> = branch.results.iter().map(result).collect();
             let mask = self.narrow(mask, branch.condition, taken);
-            let region = self.region(arm, mask, &results);
-            spent.extend(&region.outputs);
-            spent.push(mask);
+            let (region, own) = self.region((arm, mask), (&results, &owned), |this, own| {
+                let mut moves = Vec::new();
+                for (index, merge) in arrays.iter().enumerate() {
+                    this.claim(&mut targets, index, &[result(merge)], own);
+                }
+                for (merge, target) in arrays.iter().zip(&mut targets) {
+                    let target = target.get_or_insert_with(|| this.new_storage(lengths[&merge.output]));
+                    moves.push((result(merge), *target));
+                }
+                this.move_arrays(&moves, mask);
+            });
+            spent.extend(own);
+            masks.push(mask);
             takes_then = Some(if taken {
                 Test::truth(mask)
             } else {
                 Test::truth(mask).not()
             });
             if region.cost <= CHEAP_ARM {
-                self.steps.extend(region.steps);
+                region.steps.into_iter().for_each(|step| self.append(step));
             } else {
                 self.steps.push(LaneStep::Guarded(Box::new(region)));
             }
         }
-        for merge in &branch.results {
+        for merge in scalars {
             let (out, condition) = (
                 self.define(merge.output),
                 takes_then.unwrap_or_else(|| self.test(branch.condition)),
             );
             let (then, otherwise) = (self.input(merge.then), self.input(merge.otherwise));
-            self.steps.push(LaneStep::Select {
+            self.push(ColumnStep::Select {
                 out,
                 condition,
                 then,
                 otherwise,
             });
         }
-        self.free.extend(spent);
+        for (merge, target) in arrays.iter().zip(targets.into_iter().flatten()) {
+            self.storages.give(target, merge.output);
+        }
+        spent.into_iter().for_each(|reg| self.release(reg));
+        self.free.extend(masks);
+    }
+
+    /// Gives a merge that has no storage yet that of the first of `arrays` that is `dead` and no other merge has.
+    fn claim(&mut self, targets: &mut [Option<StorageId>], index: usize, arrays: &[Operand], dead: &[Reg]) {
+        let is_dead = |array: &&Operand| array.reg().is_some_and(|reg| dead.contains(&reg));
+        let mut open = arrays.iter().filter(is_dead).filter_map(|it| self.storages.of(*it));
+        let found = open.find(|storage| !targets.contains(&Some(*storage)));
+        if targets[index].is_none() {
+            targets[index] = found.map(|storage| self.storages.share(storage));
+        }
     }
 
     pub(super) fn repeat(
@@ -118,18 +169,38 @@ impl BatchPlanner<'_> {
         };
         let is_needed =
             |reg: Reg| reg != repeat.condition || read.contains(&reg) || is_read_later(reg);
-        for carried in &repeat.carried {
+        let lengths = &self.program.lengths;
+        let (arrays, scalars): (Vec<&Carried>, Vec<_>) =
+            (repeat.carried.iter()).partition(|carried| lengths.contains_key(&carried.reg));
+        for carried in &scalars {
             let (from, out) = (self.input(carried.first), self.define(carried.reg));
-            self.steps
-                .extend(is_needed(carried.reg).then_some(LaneStep::Copy { out, from }));
+            if is_needed(carried.reg) {
+                self.push(ColumnStep::Copy { out, from });
+            }
+        }
+        let mut moves = Vec::new();
+        for (index, array) in arrays.iter().enumerate() {
+            let is_dead = (array.first.reg()).is_some_and(|it| !read.contains(&it) && !is_read_later(it))
+                && arrays[..index].iter().all(|it| it.first != array.first);
+            let storage = self.take_or_copy(array.first, lengths[&array.reg], is_dead);
+            self.storages.give(storage, array.reg);
+            moves.push((array.next, storage));
         }
         let mask = self.narrow(mask, condition.first, true);
         let nexts: Vec<Operand> = repeat.carried.iter().map(|carried| carried.next).collect();
-        let mut turn = self.region(&repeat.body, mask, &nexts);
-        let mut own = std::mem::take(&mut turn.outputs);
-        let own_set: FxHashSet<Slot> = own.iter().copied().collect();
-        let carried_slots: FxHashSet<Slot> = repeat
-            .carried
+        let owned: Vec<Reg> = arrays.iter().map(|array| array.reg).collect();
+        let (mut turn, own) = self.region((&repeat.body, mask), (&nexts, &owned), |this, _| {
+            this.move_arrays(&moves, mask)
+        });
+        let plain = own.iter().filter(|reg| !lengths.contains_key(reg));
+        let own_set: FxHashSet<Slot> = plain.map(|reg| self.slot_of[reg.index()]).collect();
+        let mut spare = vec![mask];
+        // Of what a turn writes, only what is carried outlives it.
+        let kept: FxHashSet<Slot> = (moves.iter())
+            .flat_map(|(_, storage)| self.storages.all[*storage].items.iter().copied())
+            .collect();
+        turn.outputs.retain(|slot| kept.contains(slot));
+        let carried_slots: FxHashSet<Slot> = scalars
             .iter()
             .map(|carried| self.slot_of[carried.reg.index()])
             .collect();
@@ -143,8 +214,7 @@ impl BatchPlanner<'_> {
         needs_input(&mut turn, condition.next, goes_on);
         let mut updates = Vec::new();
         let mut swapped = FxHashSet::from_iter([goes_on]);
-        for part in repeat
-            .carried
+        for part in scalars
             .iter()
             .filter(|carried| is_needed(carried.reg))
         {
@@ -159,11 +229,8 @@ impl BatchPlanner<'_> {
             if carried_slots.contains(&next) {
                 // Every carried column changes at once, so one that feeds another is copied first.
                 let out = self.take();
-                turn.steps.push(LaneStep::Copy {
-                    out,
-                    from: Input::Column(next),
-                });
-                own.push(out);
+                turn.steps.push(copy(out, next));
+                spare.push(out);
                 (next, can_swap) = (out, true);
             }
             turn.outputs.extend(is_output.then_some(carried));
@@ -178,17 +245,15 @@ impl BatchPlanner<'_> {
         updates.sort_by_key(|update| update.can_swap);
         let goes_on = if carried_slots.contains(&goes_on) {
             let out = self.take();
-            turn.steps.push(LaneStep::Copy {
-                out,
-                from: Input::Column(goes_on),
-            });
-            own.push(out);
+            turn.steps.push(copy(out, goes_on));
+            spare.push(out);
             out
         } else {
             goes_on
         };
-        turn.cost = turn.cost.saturating_add(turn.outputs.len() + 2);
-        self.free.extend(own.into_iter().chain([mask]));
+        turn.cost = turn.cost.saturating_add(updates.iter().filter(|it| it.is_output).count() + 2);
+        own.into_iter().for_each(|reg| self.release(reg));
+        self.free.extend(spare);
         let work = 1 + (size(&repeat.body) / LONG_TURN) as i32;
         LaneStep::Loop(Box::new(LaneLoop {
             turn,
@@ -198,4 +263,9 @@ impl BatchPlanner<'_> {
             site: repeat.site,
         }))
     }
+}
+
+fn copy(out: Slot, from: Slot) -> LaneStep {
+    let from = Input::Column(from);
+    LaneStep::Straight(vec![ColumnStep::Copy { out, from }])
 }

@@ -35,7 +35,7 @@ impl BatchPlanner<'_> {
         let (len, ties) = (items.len(), self.die(TIE_SIDES.into()));
         let (ties, is_streamed) = match ties {
             Die::Stream(stream) => (stream, true),
-            Die::Sides(_) => (0, false),
+            Die::Sides(_) | Die::FewSides(..) => (0, false),
         };
         let order = LaneOrder {
             outputs: outputs.iter().map(|reg| self.define(*reg)).collect(),

@@ -1,5 +1,8 @@
 //! A `Program` to a `BatchPlan`: steps, and the columns that they need.
 
+mod aliases;
+mod arrays;
+mod storage;
 mod control;
 mod lists;
 mod planner;
@@ -9,20 +12,24 @@ use rustc_hash::FxHashMap;
 
 use super::columns::{LANE_GROUP, MOST_LANES};
 use super::fusion::Fused;
-use super::steps::{BatchPlan, Measured, ROOT_MASK, WORK};
+use super::steps::{BatchPlan, Measured, ROOT_MASK, LANE_NUMBERS};
 use crate::program::{Operand, Program};
 use planner::BatchPlanner;
+use storage::Storages;
 
 /// The values that all the columns may hold together, so that a huge program still fits in memory.
 const MOST_CELLS: usize = 4 << 20;
 
 pub(super) fn plan(program: &Program) -> BatchPlan {
+    let fused = Fused::find(program);
     let mut planner = BatchPlanner {
         program,
-        fused: Fused::find(program),
+        aliases: aliases::find(program, &fused),
+        fused,
+        storages: Storages::default(),
         slot_of: vec![ROOT_MASK; program.ranges.len()],
         free: Vec::new(),
-        slots: WORK + 1,
+        slots: LANE_NUMBERS + 1,
         constants: FxHashMap::default(),
         dice: Vec::new(),
         steps: Vec::new(),
@@ -32,7 +39,7 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         .iter()
         .flat_map(|measure| [measure.value, measure.given])
         .collect();
-    planner.block(&program.body, ROOT_MASK, &measured);
+    planner.block(&program.body, ROOT_MASK, &measured, &[]);
     let mut masks = FxHashMap::from_iter([(Operand::TRUE, ROOT_MASK)]);
     let measures = (program.measures.iter())
         .map(|measure| {
@@ -51,13 +58,17 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         constants,
         dice,
         steps,
+        storages,
         ..
     } = planner;
-    let lanes = (MOST_CELLS / slots).clamp(LANE_GROUP, MOST_LANES) / LANE_GROUP * LANE_GROUP;
+    let lanes = (MOST_CELLS / slots).clamp(LANE_GROUP, MOST_LANES) .min(knob("LANES", 2048)) / LANE_GROUP * LANE_GROUP;
+    if knob("SHOW", 0) > 0 { eprintln!("slots {slots} lanes {lanes} storages {}", storages.all.len()); }
     BatchPlan {
         steps,
         slots,
         lanes,
+        tile: knob("TILE", 256),
+        lane_numbers: storages.all.iter().filter_map(|it| it.lanes).chain([LANE_NUMBERS]).collect(),
         constants: constants
             .into_iter()
             .map(|(value, slot)| (slot, value))
@@ -66,3 +77,4 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         measures,
     }
 }
+pub fn knob(name: &str, usual: usize) -> usize { std::env::var(name).map_or(usual, |it| it.parse().unwrap()) }

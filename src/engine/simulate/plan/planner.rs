@@ -13,18 +13,21 @@
 //!
 //! A statement's outputs get their columns before its inputs are freed, so the two never overlap.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::storage::Storages;
 use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::dice::{Die, MOST_STREAMED_SIDES};
+use crate::engine::simulate::dice::{Die, FINE_SIDES, MOST_FEW_SIDES, MOST_STREAMED_SIDES};
 use crate::engine::simulate::fusion::{Fused, stretch};
 use crate::engine::simulate::inputs::{Input, Test, Tests};
-use crate::engine::simulate::steps::LaneStep;
+use crate::engine::simulate::steps::{ColumnStep, LaneStep};
 use crate::program::{BinOp, Op, Operand, Program, Reg, Stmt};
 
 pub(super) struct BatchPlanner<'a> {
     pub program: &'a Program,
     pub fused: Fused<'a>,
+    pub aliases: FxHashSet<Reg>,
+    pub storages: Storages,
     pub slot_of: Vec<Slot>,
     /// The latest to be freed is used first, while it is still in the cache.
     pub free: Vec<Slot>,
@@ -35,7 +38,26 @@ pub(super) struct BatchPlanner<'a> {
 }
 
 impl BatchPlanner<'_> {
-    fn fresh(&mut self) -> Slot {
+    pub fn push(&mut self, step: ColumnStep) {
+        self.append(LaneStep::Straight(vec![step]));
+    }
+
+    pub fn append(&mut self, step: LaneStep) {
+        match (self.steps.last_mut(), step) {
+            (Some(LaneStep::Straight(steps)), LaneStep::Straight(more)) => steps.extend(more),
+            (_, step) => self.steps.push(step),
+        }
+    }
+
+    /// Frees the column or the storage of a register that is dead.
+    pub fn release(&mut self, reg: Reg) {
+        match self.storages.of(reg.into()) {
+            Some(storage) => self.free.extend(self.storages.release(storage)),
+            None => self.free.push(self.slot_of[reg.index()]),
+        }
+    }
+
+    pub fn fresh(&mut self) -> Slot {
         self.slots += 1;
         self.slots - 1
     }
@@ -75,21 +97,23 @@ impl BatchPlanner<'_> {
     }
 
     pub fn die(&mut self, sides: Operand) -> Die {
-        const MOST_STREAMS: usize = 256;
-        let Some(sides) = sides
-            .constant()
-            .filter(|sides| (1..=MOST_STREAMED_SIDES).contains(sides))
-        else {
-            return Die::Sides(self.column(sides));
-        };
-        match self.dice.iter().position(|known| *known == sides) {
-            Some(stream) => Die::Stream(stream),
-            None if self.dice.len() >= MOST_STREAMS => Die::Sides(self.column(sides.into())),
-            None => {
-                self.dice.push(sides);
-                Die::Stream(self.dice.len() - 1)
+        let die = match sides.constant() {
+            Some(sides @ 1..=MOST_STREAMED_SIDES) => self.stream(sides).map(Die::Stream),
+            None if self.program.range(sides).high <= MOST_FEW_SIDES => {
+                let stream = self.stream(FINE_SIDES);
+                stream.map(|stream| Die::FewSides(self.column(sides), stream))
             }
+            _ => None,
+        };
+        die.unwrap_or_else(|| Die::Sides(self.column(sides)))
+    }
+
+    fn stream(&mut self, sides: i32) -> Option<usize> {
+        const MOST_STREAMS: usize = 256;
+        if !self.dice.contains(&sides) && self.dice.len() < MOST_STREAMS {
+            self.dice.push(sides);
         }
+        self.dice.iter().position(|known| *known == sides)
     }
 
     pub fn test(&mut self, truth: Operand) -> Test {
@@ -121,7 +145,7 @@ impl BatchPlanner<'_> {
     /// A new mask: the lanes of `mask` where the condition is as `wanted`.
     pub fn narrow(&mut self, mask: Slot, condition: Operand, wanted: bool) -> Slot {
         let (tests, out) = (self.masked_tests(mask, condition, wanted), self.take());
-        self.steps.push(LaneStep::All {
+        self.push(ColumnStep::All {
             out,
             tests,
             flip: 0,
@@ -129,9 +153,10 @@ impl BatchPlanner<'_> {
         out
     }
 
-    /// Plans a block, and gives the columns of its own that hold `results`, for the caller to free.
-    pub fn block(&mut self, block: &[Stmt], mask: Slot, results: &[Operand]) -> Vec<Slot> {
-        let mut last_use: FxHashMap<Reg, usize> = FxHashMap::default();
+    /// Plans a block, and gives the registers of its own among `results`, for the caller to release.
+    /// It may write over the outer arrays in `owned`, which nothing after it reads.
+    pub fn block(&mut self, block: &[Stmt], mask: Slot, results: &[Operand], owned: &[Reg]) -> Vec<Reg> {
+        let mut last_use: FxHashMap<Reg, usize> = owned.iter().map(|reg| (*reg, 0)).collect();
         let mut own = Vec::new();
         for (position, stmt) in block.iter().enumerate() {
             let mut used = |reg: Reg| {
@@ -160,11 +185,11 @@ impl BatchPlanner<'_> {
         own.sort_by_key(|reg| last_use[reg]);
         let mut dying = own.into_iter().peekable();
         for (position, stmt) in block.iter().enumerate() {
-            self.statement(stmt, mask, |reg| last_use[&reg] > position);
+            self.statement(stmt, mask, |reg| last_use.get(&reg).is_none_or(|last| *last > position));
             while let Some(reg) = dying.next_if(|reg| last_use[reg] == position) {
-                self.free.push(self.slot_of[reg.index()]);
+                self.release(reg);
             }
         }
-        dying.map(|reg| self.slot_of[reg.index()]).collect()
+        dying.collect()
     }
 }

@@ -2,11 +2,11 @@
 
 use super::planner::BatchPlanner;
 use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::inputs::Tests;
+use crate::engine::simulate::inputs::{Input, Tests};
 use crate::engine::simulate::packed::PackedTable;
 use crate::engine::simulate::pool::DicePool;
 use crate::engine::simulate::sampler::{Field, Sampler};
-use crate::engine::simulate::steps::LaneStep;
+use crate::engine::simulate::steps::{ColumnStep, LANE_NUMBERS, LaneAccess, LaneStep};
 use crate::program::{BinOp, Faces, Op, Operand, Range, Reg, Roll, Stmt, Table};
 
 impl BatchPlanner<'_> {
@@ -18,9 +18,18 @@ impl BatchPlanner<'_> {
     ) {
         let step = match stmt {
             Stmt::Let(reg, _) if self.fused.of((*reg).into()).is_some() => return,
+            Stmt::Let(reg, Op::Array(op)) => return self.array(*reg, op, mask, is_read_later),
+            Stmt::Let(reg, Op::Choose(position, items)) if items.len() > super::knob("CHOOSE", 16) => {
+                let access = LaneAccess {
+                    items: self.columns(items).into(),
+                    position: self.column(*position),
+                    lanes: LANE_NUMBERS,
+                };
+                LaneStep::Gather { out: self.define(*reg), access }
+            }
             Stmt::Let(reg, op) => {
                 let out = self.define(*reg);
-                self.op(out, op)
+                LaneStep::Straight(vec![self.op(out, op)])
             }
             Stmt::Roll(roll) => self.roll(roll, mask),
             Stmt::Order { items, outputs } => self.order(items, outputs, mask),
@@ -32,9 +41,9 @@ impl BatchPlanner<'_> {
                 table,
                 outputs,
             } => return self.draw(*key, table, outputs, mask),
-            Stmt::Check { ok, shown, site } => match self.fused.of(*ok) {
+            Stmt::Check { ok, shown, site } => LaneStep::Straight(vec![match self.fused.of(*ok) {
                 Some(&Op::Binary(op @ (BinOp::AddFits | BinOp::SubFits), a, b)) => {
-                    LaneStep::CheckFits {
+                    ColumnStep::CheckFits {
                         subtracts: op == BinOp::SubFits,
                         a: self.column(a),
                         b: self.column(b),
@@ -42,33 +51,33 @@ impl BatchPlanner<'_> {
                         site: *site,
                     }
                 }
-                _ => LaneStep::Check {
+                _ => ColumnStep::Check {
                     fails: self.masked_tests(mask, *ok, false),
                     shown: self.column(*shown),
                     site: *site,
                 },
-            },
-            Stmt::If(branch) => return self.branch(branch, mask),
+            }]),
+            Stmt::If(branch) => return self.branch((stmt, branch), mask, is_read_later),
             Stmt::Loop(repeat) => self.repeat(repeat, mask, is_read_later),
             Stmt::Choice(_) => unreachable!("only the replay of a strategy is simulated"),
             Stmt::Note(_) => return,
         };
-        self.steps.push(step);
+        self.append(step);
     }
 
-    fn op(&mut self, out: Slot, op: &Op) -> LaneStep {
+    fn op(&mut self, out: Slot, op: &Op) -> ColumnStep {
         match *op {
             // An `or` holds unless all its parts fail.
             Op::Binary(way @ (BinOp::And | BinOp::Or), a, b) => {
                 let mut tests = Tests::new();
                 self.tests(&[a, b], way == BinOp::And, &mut tests);
-                LaneStep::All {
+                ColumnStep::All {
                     out,
                     tests,
                     flip: (way == BinOp::Or).into(),
                 }
             }
-            Op::Binary(op, Operand::Const(a), Operand::Reg(b)) => LaneStep::Reversed {
+            Op::Binary(op, Operand::Const(a), Operand::Reg(b)) => ColumnStep::Reversed {
                 op,
                 out,
                 a,
@@ -76,28 +85,30 @@ impl BatchPlanner<'_> {
             },
             Op::Binary(op, a, b) => {
                 let (range, a) = (self.program.range(a), self.column(a));
-                let quick = b
-                    .constant()
-                    .filter(|_| op == BinOp::Div)
-                    .and_then(|divisor| quick_division(out, a, range, divisor));
-                quick.unwrap_or(LaneStep::Binary {
+                let quick = b.constant().and_then(|divisor| match op {
+                    BinOp::Div => quick_division(out, a, range, divisor),
+                    BinOp::Mod => self.quick_remainder(out, a, range, divisor),
+                    _ => None,
+                });
+                quick.unwrap_or(ColumnStep::Binary {
                     op,
                     out,
                     a,
                     b: self.input(b),
                 })
             }
-            Op::Select(condition, then, otherwise) => LaneStep::Select {
+            Op::Select(condition, then, otherwise) => ColumnStep::Select {
                 out,
                 condition: self.test(condition),
                 then: self.input(then),
                 otherwise: self.input(otherwise),
             },
-            Op::Choose(position, ref items) => LaneStep::Choose {
+            Op::Choose(position, ref items) => ColumnStep::Choose {
                 out,
                 position: self.column(position),
                 items: self.columns(items),
             },
+            Op::Array(_) => unreachable!("arrays have steps of their own"),
             Op::Lookup {
                 index,
                 first,
@@ -105,8 +116,8 @@ impl BatchPlanner<'_> {
             } => {
                 let index = self.column(index);
                 match PackedTable::new(first, values) {
-                    Some(table) => LaneStep::PackedLookup { out, index, table },
-                    None => LaneStep::Lookup {
+                    Some(table) => ColumnStep::PackedLookup { out, index, table },
+                    None => ColumnStep::Lookup {
                         out,
                         index,
                         first,
@@ -117,6 +128,20 @@ impl BatchPlanner<'_> {
         }
     }
 
+    /// Plans all but the last step of a remainder, and gives that.
+    fn quick_remainder(&mut self, out: Slot, from: Slot, range: Range, divisor: i32) -> Option<ColumnStep> {
+        if divisor > 0 && divisor.count_ones() == 1 {
+            let (op, b) = (BinOp::And, Input::Constant(divisor - 1));
+            return Some(ColumnStep::Binary { op, out, a: from, b });
+        }
+        let quotient = quick_division(out, from, range, divisor)?;
+        let multiple = self.take();
+        self.push(quotient);
+        self.push(ColumnStep::Binary { op: BinOp::Mul, out: multiple, a: out, b: Input::Constant(divisor) });
+        self.free.push(multiple);
+        Some(ColumnStep::Binary { op: BinOp::Sub, out, a: from, b: Input::Column(multiple) })
+    }
+
     fn roll(&mut self, roll: &Roll, mask: Slot) -> LaneStep {
         let outputs: Vec<Slot> = roll.outputs.iter().map(|reg| self.define(*reg)).collect();
         let die = self.die(match &roll.faces {
@@ -124,12 +149,12 @@ impl BatchPlanner<'_> {
             Faces::Listed(faces) => (faces.len() as i32).into(),
         });
         if roll.single_die().is_some() {
-            return LaneStep::Throw {
+            return LaneStep::Straight(vec![ColumnStep::Throw {
                 out: outputs[0],
                 die,
                 mask,
                 site: roll.site,
-            };
+            }]);
         }
         let ranges = &self.program.ranges;
         if let Some(pool) = DicePool::new(roll, ranges, die, mask, &outputs, |operand| {
@@ -158,7 +183,7 @@ impl BatchPlanner<'_> {
             self.die(sampler.buckets().into()),
             self.take(),
         );
-        self.steps.push(LaneStep::Draw {
+        self.push(ColumnStep::Draw {
             out: drawn,
             key,
             die,
@@ -167,8 +192,8 @@ impl BatchPlanner<'_> {
         });
         for (reg, field) in outputs.iter().zip(fields) {
             let out = self.define(*reg);
-            self.steps.push(match field {
-                Field::Bits { shift, keep, plus } => LaneStep::Scale {
+            self.push(match field {
+                Field::Bits { shift, keep, plus } => ColumnStep::Scale {
                     out,
                     from: drawn,
                     less: 0,
@@ -177,7 +202,7 @@ impl BatchPlanner<'_> {
                     keep,
                     plus,
                 },
-                Field::Listed(values) => LaneStep::Lookup {
+                Field::Listed(values) => ColumnStep::Lookup {
                     out,
                     index: drawn,
                     first: 0,
@@ -190,7 +215,7 @@ impl BatchPlanner<'_> {
 }
 
 /// Division by a constant as a multiplication and a shift, where the range is small enough to be exact.
-fn quick_division(out: Slot, from: Slot, range: Range, divisor: i32) -> Option<LaneStep> {
+fn quick_division(out: Slot, from: Slot, range: Range, divisor: i32) -> Option<ColumnStep> {
     let divisor = u64::try_from(divisor).ok().filter(|divisor| *divisor > 0)?;
     let plus = i64::from(range.low).div_euclid(divisor as i64);
     let less = i32::try_from(plus * divisor as i64).ok()?;
@@ -199,7 +224,7 @@ fn quick_division(out: Slot, from: Slot, range: Range, divisor: i32) -> Option<L
         let times = (1_u64 << shift).div_ceil(divisor);
         // Rounding `times` up adds `excess` for each unit, which must never add up to a whole step.
         let excess = times * divisor - (1 << shift);
-        (most * times <= u32::MAX.into() && most * excess < 1 << shift).then_some(LaneStep::Scale {
+        (most * times <= u32::MAX.into() && most * excess < 1 << shift).then_some(ColumnStep::Scale {
             out,
             from,
             less,
