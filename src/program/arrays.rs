@@ -123,7 +123,11 @@ impl Builder {
     }
 
     /// A choice among evenly spaced items of one array, as a load from it.
-    pub(super) fn choose_by_load(&mut self, position: Operand, items: &[Operand]) -> Option<Operand> {
+    pub(super) fn choose_by_load(
+        &mut self,
+        position: Operand,
+        items: &[Operand],
+    ) -> Option<Operand> {
         let (array, _) = self.fixed_load(items[0])?;
         let place = |item: &Operand| {
             let (from, place) = self.fixed_load(*item)?;

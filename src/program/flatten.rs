@@ -95,7 +95,8 @@ impl Flattener {
                     Some(place) => &items[Range::exactly(place).places(1, items.len())],
                     None => items,
                 };
-                self.builder.define(reg, Op::Choose(position, reached.into()));
+                self.builder
+                    .define(reg, Op::Choose(position, reached.into()));
                 return true;
             }
             _ => return false,
@@ -113,7 +114,8 @@ impl Flattener {
                 continue;
             };
             let item = |index: usize| {
-                let [then, otherwise] = [merge.then, merge.otherwise].map(|it| self.item(it, index));
+                let [then, otherwise] =
+                    [merge.then, merge.otherwise].map(|it| self.item(it, index));
                 if then == otherwise {
                     return then;
                 }
@@ -141,7 +143,9 @@ impl Flattener {
         }
         self.block(&mut repeat.body);
         for array in &arrays {
-            let registers = self.items[&array.reg.into()].iter().filter_map(|it| it.reg());
+            let registers = self.items[&array.reg.into()]
+                .iter()
+                .filter_map(|it| it.reg());
             repeat
                 .carried
                 .extend(registers.enumerate().map(|(index, reg)| Carried {

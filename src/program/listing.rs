@@ -62,8 +62,14 @@ impl Listing {
                 format!("Choose {} of {}", self.name(*position), self.names(items))
             }
             Op::Array(ArrayOp::Of(items)) => format!("Array {}", self.names(items)),
-            &Op::Array(ArrayOp::Load { array, position }) => format!("Load {}", self.names(&[array, position])),
-            &Op::Array(ArrayOp::Store { array, position, value }) => format!("Store {}", self.names(&[array, position, value])),
+            &Op::Array(ArrayOp::Load { array, position }) => {
+                format!("Load {}", self.names(&[array, position]))
+            }
+            &Op::Array(ArrayOp::Store {
+                array,
+                position,
+                value,
+            }) => format!("Store {}", self.names(&[array, position, value])),
             Op::Lookup {
                 index,
                 first,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Reg, Block, Fault, FaultKind, Measure, Operand, Range, Site};
+use super::{Block, Fault, FaultKind, Measure, Operand, Range, Reg, Site};
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, Default)]

@@ -25,7 +25,10 @@ pub(crate) enum Op {
 pub(crate) enum ArrayOp {
     Of(Box<[Operand]>),
     /// A position past either end gives a value that means nothing.
-    Load { array: Operand, position: Operand },
+    Load {
+        array: Operand,
+        position: Operand,
+    },
     /// A position past either end changes nothing.
     Store {
         array: Operand,
@@ -109,7 +112,9 @@ impl Op {
                 first,
                 values,
             } => values[clamped(*index, *first, values.len())],
-            Self::Array(_) => unreachable!("arrays are flattened before they are worked out one trial at a time"),
+            Self::Array(_) => {
+                unreachable!("arrays are flattened before they are worked out one trial at a time")
+            }
         }
     }
 
@@ -123,8 +128,14 @@ impl Op {
             }
             Self::Lookup { index, .. } => visit(*index),
             Self::Array(ArrayOp::Of(items)) => items.iter().copied().for_each(visit),
-            &Self::Array(ArrayOp::Load { array, position }) => [array, position].into_iter().for_each(visit),
-            &Self::Array(ArrayOp::Store { array, position, value }) => [array, position, value].into_iter().for_each(visit),
+            &Self::Array(ArrayOp::Load { array, position }) => {
+                [array, position].into_iter().for_each(visit)
+            }
+            &Self::Array(ArrayOp::Store {
+                array,
+                position,
+                value,
+            }) => [array, position, value].into_iter().for_each(visit),
         }
     }
 
@@ -148,9 +159,22 @@ impl Op {
                 values: values.clone(),
             },
             Self::Array(op) => Self::Array(match *op {
-                ArrayOp::Of(ref items) => ArrayOp::Of(items.iter().map(|item| change(*item)).collect()),
-                ArrayOp::Load { array, position } => ArrayOp::Load { array: change(array), position: change(position) },
-                ArrayOp::Store { array, position, value } => ArrayOp::Store { array: change(array), position: change(position), value: change(value) },
+                ArrayOp::Of(ref items) => {
+                    ArrayOp::Of(items.iter().map(|item| change(*item)).collect())
+                }
+                ArrayOp::Load { array, position } => ArrayOp::Load {
+                    array: change(array),
+                    position: change(position),
+                },
+                ArrayOp::Store {
+                    array,
+                    position,
+                    value,
+                } => ArrayOp::Store {
+                    array: change(array),
+                    position: change(position),
+                    value: change(value),
+                },
             }),
         }
     }

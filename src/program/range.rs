@@ -177,7 +177,11 @@ impl Op {
                 first,
                 values,
             } => Range::around(&values[of(index).places(*first, values.len())]),
-            Self::Array(ArrayOp::Of(items)) => items.iter().map(of).reduce(Range::join).unwrap_or(Range::ANY),
+            Self::Array(ArrayOp::Of(items)) => items
+                .iter()
+                .map(of)
+                .reduce(Range::join)
+                .unwrap_or(Range::ANY),
             Self::Array(ArrayOp::Load { array, .. }) => of(array),
             Self::Array(ArrayOp::Store { array, value, .. }) => of(array).join(of(value)),
         }

@@ -44,7 +44,11 @@ fn measured(program: &Program) -> FxHashSet<Reg> {
     visit(&program.body, &mut |stmt| match stmt {
         Stmt::Let(
             reg,
-            Op::Binary(Add | Sub | Mul | Div | Min | Max, a, b) | Op::Select(_, a, b) | Op::Array(ArrayOp::Store { array: a, value: b, .. }),
+            Op::Binary(Add | Sub | Mul | Div | Min | Max, a, b)
+            | Op::Select(_, a, b)
+            | Op::Array(ArrayOp::Store {
+                array: a, value: b, ..
+            }),
         ) => {
             sources.insert(*reg, vec![*a, *b]);
         }

@@ -42,7 +42,9 @@ impl Lowering<'_> {
             let [then, otherwise] = [0, 1].map(|side| pick(column, &arms[side].values));
             let differing = then.iter().zip(&otherwise).filter(|(a, b)| a != b);
             2 * differing.count() > column.len()
-                && (self.builder.source_of(&then)).or(self.builder.source_of(&otherwise)).is_some()
+                && (self.builder.source_of(&then))
+                    .or(self.builder.source_of(&otherwise))
+                    .is_some()
         });
         let mut arrays = vec![[None; 2]; columns.len()];
         for (side, arm) in arms.iter_mut().enumerate() {
@@ -58,7 +60,9 @@ impl Lowering<'_> {
         // `return fighters` gives the result the same array as the variable. If they also share what the other
         // arm gives, there is one merge, and nothing to copy.
         let whole = arrays.iter().filter_map(|[a, b]| a.zip(*b));
-        let partners: FxHashMap<_, _> = whole.flat_map(|(a, b)| [((1, a), b), ((0, b), a)]).collect();
+        let partners: FxHashMap<_, _> = whole
+            .flat_map(|(a, b)| [((1, a), b), ((0, b), a)])
+            .collect();
         for pair in arrays {
             for (side, arm) in arms.iter_mut().enumerate() {
                 let partner = || partners.get(&(side, pair[1 - side]?)).copied();
@@ -75,7 +79,12 @@ impl Lowering<'_> {
         self.load_columns(columns, &arrays, merged);
     }
 
-    pub(super) fn load_columns(&mut self, columns: &[Column], arrays: &[Operand], into: &mut [Operand]) {
+    pub(super) fn load_columns(
+        &mut self,
+        columns: &[Column],
+        arrays: &[Operand],
+        into: &mut [Operand],
+    ) {
         for (column, array) in columns.iter().zip(arrays) {
             for (place, index) in (1..).zip(column) {
                 into[*index] = self.builder.load(*array, place.into());
@@ -95,7 +104,9 @@ impl Lowering<'_> {
             column.iter().map(|index| part(&state[*index])).collect()
         };
         let columns = self.array_columns(kinds, |column| {
-            self.builder.source_of(&part(column, |it| it.next)).is_some()
+            self.builder
+                .source_of(&part(column, |it| it.next))
+                .is_some()
         });
         let nexts: Vec<Operand> = (columns.iter())
             .map(|column| self.builder.array_of(&part(column, |it| it.next)))

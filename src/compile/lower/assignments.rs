@@ -49,8 +49,7 @@ impl Lowering<'_> {
             let path = self.path_to_tell(&whole, &steps, &span);
             self.speaker().change(&name, path, &old, &new);
         }
-        self.stack.variables[variable].value =
-            self.replace(&whole, &steps, &new, &span)?;
+        self.stack.variables[variable].value = self.replace(&whole, &steps, &new, &span)?;
         Ok(())
     }
 
@@ -129,7 +128,13 @@ impl Lowering<'_> {
     }
 
     /// `value` with `new` in place of the part at `steps`.
-    fn replace(&mut self, value: &Value, steps: &[Accessor], new: &Value, span: &Span) -> Flow<Value> {
+    fn replace(
+        &mut self,
+        value: &Value,
+        steps: &[Accessor],
+        new: &Value,
+        span: &Span,
+    ) -> Flow<Value> {
         let Some((step, rest)) = steps.split_first() else {
             return Ok(new.clone());
         };

@@ -164,11 +164,15 @@ impl Lowering<'_> {
         let mut arms = [
             Arm {
                 block: then_block,
-                values: pairs().map(|(a, b)| operand_for(a, b, fork.inner)).collect(),
+                values: pairs()
+                    .map(|(a, b)| operand_for(a, b, fork.inner))
+                    .collect(),
             },
             Arm {
                 block: otherwise_block,
-                values: pairs().map(|(a, b)| operand_for(b, a, fork.inner)).collect(),
+                values: pairs()
+                    .map(|(a, b)| operand_for(b, a, fork.inner))
+                    .collect(),
             },
         ];
         let layout = kinds.iter().map(|(_, kind)| kind);

@@ -24,11 +24,19 @@ impl Lowering<'_> {
         Ok(kind)
     }
 
-    pub(super) fn either(&mut self, condition: Operand, then: &Value, otherwise: &Value, span: &Span) -> Flow<Value> {
+    pub(super) fn either(
+        &mut self,
+        condition: Operand,
+        then: &Value,
+        otherwise: &Value,
+        span: &Span,
+    ) -> Flow<Value> {
         if condition == Operand::TRUE {
             return Ok(then.clone());
         }
-        self.pair_up(then, otherwise, span, |builder, a, b| builder.select(condition, a, b))
+        self.pair_up(then, otherwise, span, |builder, a, b| {
+            builder.select(condition, a, b)
+        })
     }
 
     /// A value of the kind that covers both, with what `combine` makes of each pair of their scalars.

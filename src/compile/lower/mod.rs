@@ -3,7 +3,6 @@
 
 mod arrays;
 mod assignments;
-mod stores;
 mod branches;
 pub(super) mod builtins;
 mod calls;
@@ -31,6 +30,7 @@ mod places;
 mod settings;
 mod stack;
 mod statements;
+mod stores;
 mod tracking;
 mod until;
 

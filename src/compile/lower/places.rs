@@ -193,7 +193,12 @@ impl Lowering<'_> {
     }
 
     /// Adds each part that the steps can lead to, whatever is rolled.
-    fn add_targets(&mut self, value: &Value, steps: &[Accessor], into: &mut Vec<Value>) -> Flow<()> {
+    fn add_targets(
+        &mut self,
+        value: &Value,
+        steps: &[Accessor],
+        into: &mut Vec<Value>,
+    ) -> Flow<()> {
         let Some(fixed) = steps.iter().position(Accessor::is_rolled) else {
             into.push(self.follow(value, steps)?);
             return Ok(());

@@ -98,7 +98,10 @@ impl Lowering<'_> {
         let mut array = before;
         for Write { places, values } in writes {
             let position = builder.evenly_spaced(target, &places).unwrap_or_else(|| {
-                builder.op(Op::Choose(target, places.into_iter().map(Operand::Const).collect()))
+                builder.op(Op::Choose(
+                    target,
+                    places.into_iter().map(Operand::Const).collect(),
+                ))
             });
             let value = builder.op(Op::Choose(target, values.into()));
             array = builder.store(array, position, value);

@@ -20,7 +20,12 @@ pub(super) fn flatten_needless(program: &mut Program) -> bool {
     let mut families = Families::default();
     let (mut rolled, mut in_loops) = (Vec::new(), FxHashSet::default());
     visit(&program.body, &mut |stmt| match stmt {
-        Stmt::Let(reg, Op::Array(ArrayOp::Store { array, position, .. })) => {
+        Stmt::Let(
+            reg,
+            Op::Array(ArrayOp::Store {
+                array, position, ..
+            }),
+        ) => {
             families.join(*reg, *array);
             rolled.extend(position.reg().map(|_| *reg));
         }

@@ -16,8 +16,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::program::{
-    ArrayOp, BinOp, CardField, Carried, Loop, Op, Operand, Program, Range, Reg, Sort, Stmt, WORK_LIMIT,
-    visit,
+    ArrayOp, BinOp, CardField, Carried, Loop, Op, Operand, Program, Range, Reg, Sort, Stmt,
+    WORK_LIMIT, visit,
 };
 
 /// Sweeps before a range that still grows is bounded by its drift, and before it is given up on.
@@ -316,10 +316,16 @@ impl Analysis<'_> {
             // An array drifts as far as its items do from the nearest that it had.
             Origin::Op(&Op::Array(ArrayOp::Load { array, .. })) => from(array, base),
             Origin::Op(Op::Array(ArrayOp::Of(items))) => (items.iter())
-                .try_fold(Drift::NONE, |drift, item| Some(drift.either(from(*item, base)?))),
-            Origin::Op(&Op::Select(_, a, b) | &Op::Array(ArrayOp::Store { array: a, value: b, .. })) | Origin::Either(a, b) => {
-                from(a, base).and_then(|a| Some(a.either(from(b, base)?)))
-            }
+                .try_fold(Drift::NONE, |drift, item| {
+                    Some(drift.either(from(*item, base)?))
+                }),
+            Origin::Op(
+                &Op::Select(_, a, b)
+                | &Op::Array(ArrayOp::Store {
+                    array: a, value: b, ..
+                }),
+            )
+            | Origin::Either(a, b) => from(a, base).and_then(|a| Some(a.either(from(b, base)?))),
             Origin::Carried(inner) => from(inner.first, base).and_then(|first| {
                 Some(Drift {
                     through_loop: true,

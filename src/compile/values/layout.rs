@@ -20,7 +20,9 @@ pub(in crate::compile) fn each_scalar(value: &Value, visit: &mut impl FnMut(Scal
 }
 
 /// For each column of these values, the indices of its scalars among all of theirs.
-pub(in crate::compile) fn columns<'v>(values: impl IntoIterator<Item = &'v Value>) -> Vec<Vec<usize>> {
+pub(in crate::compile) fn columns<'v>(
+    values: impl IntoIterator<Item = &'v Value>,
+) -> Vec<Vec<usize>> {
     let mut paths = Paths {
         nodes: vec![Node::default()],
         scalars: 0,

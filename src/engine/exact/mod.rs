@@ -19,6 +19,8 @@ mod solver;
 mod states;
 mod tails;
 
+use std::borrow::Cow;
+
 use super::{Stop, Tally};
 use crate::cancel::CancelToken;
 use crate::program::{Measure, Operand, Program, Range, Reg, Stmt, Table};
@@ -51,6 +53,10 @@ pub(crate) fn solve_or_blame(
     budget: Budget,
     cancel: &CancelToken,
 ) -> Result<Vec<Tally>, Refusal> {
+    let program = &*flattened(program, budget).ok_or(Refusal {
+        stop: Stop::TooLarge,
+        costly: Vec::new(),
+    })?;
     let mut solver = Solver::new(program, &program.measures, budget, cancel);
     let tallies = match solver.tallies() {
         Ok(tallies) => solver.find_fault(None).map(|()| tallies),
@@ -78,7 +84,23 @@ pub(crate) fn solve_some(
     budget: Budget,
     cancel: &CancelToken,
 ) -> Result<Vec<Option<Tally>>, Stop> {
-    Solver::new(program, measures, budget, cancel).some_tallies(depth)
+    if program.lengths.is_empty() {
+        return Solver::new(program, measures, budget, cancel).some_tallies(depth);
+    }
+    let measured = Program {
+        measures: measures.to_vec(),
+        ..program.clone()
+    };
+    match flattened(&measured, budget) {
+        Some(flat) => Solver::new(&flat, &flat.measures, budget, cancel).some_tallies(depth),
+        None => Ok(vec![None; measures.len()]),
+    }
+}
+
+/// With no arrays, unless that alone would pass the budget.
+pub(super) fn flattened(program: &Program, budget: Budget) -> Option<Cow<'_, Program>> {
+    const WORK_FOR_A_CELL: u64 = 10_000;
+    (program.array_cells() as u64 * WORK_FOR_A_CELL <= budget.0).then(|| program.flattened())
 }
 
 /// A row of the outcomes of `results` for each key, which gives the values of `inputs`. Spends from `budget`.

@@ -14,7 +14,9 @@ pub(super) fn gather(columns: &mut Columns, out: Slot, access: &LaneAccess) {
         let items: Vec<&[i32]> = items.iter().map(|slot| &columns.slots[*slot][..]).collect();
         each.for_each(|((out, position), lane)| *out = read(items[place(*position)], *lane));
     } else {
-        each.for_each(|((out, position), lane)| *out = read(&columns.slots[items[place(*position)]], *lane));
+        each.for_each(|((out, position), lane)| {
+            *out = read(&columns.slots[items[place(*position)]], *lane)
+        });
     }
     columns.slots[out] = column;
 }

@@ -1,14 +1,14 @@
 //! Runs steps on a batch. A loop takes turns until no lane is left in its mask.
 
+use super::by_lane::{gather, scatter};
 use super::columns::LANE_GROUP;
 use super::deal::deal;
-use super::by_lane::{gather, scatter};
-use super::straight::run_straight;
 use super::kernels::{self, count, overwrite, update};
 use super::machine::Machine;
 use super::order::order;
 use super::sort::sort;
 use super::steps::{LaneLoop, LaneStep};
+use super::straight::run_straight;
 use super::throw_each::throw_each;
 use super::throw_pool::throw_pool;
 use crate::engine::Stop;

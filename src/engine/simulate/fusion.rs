@@ -98,7 +98,7 @@ impl<'a> Fused<'a> {
                 Stmt::Check { ok, .. } => _ = take(*ok, BinOp::Or, MOST_TESTS - 1),
                 Stmt::If(branch) => {
                     match (branch.then.is_empty(), branch.otherwise.is_empty()) {
-                        (false, true) => _ = take(branch.condition, BinOp::And, MOST_TESTS - 1),
+                        (false, _) => _ = take(branch.condition, BinOp::And, MOST_TESTS - 1),
                         (true, false) => _ = take(branch.condition, BinOp::Or, MOST_TESTS - 1),
                         _ => {}
                     }

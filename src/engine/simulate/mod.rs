@@ -9,7 +9,6 @@
 
 mod block;
 mod by_lane;
-mod straight;
 mod columns;
 mod counts;
 mod deal;
@@ -29,6 +28,7 @@ mod pool;
 mod sampler;
 mod sort;
 mod steps;
+mod straight;
 #[cfg(test)]
 mod tests;
 mod throw_each;

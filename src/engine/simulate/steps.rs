@@ -87,7 +87,11 @@ pub(super) enum ColumnStep {
         otherwise: Input,
     },
     /// Lanes that fail the condition keep what they had.
-    Overwrite { out: Slot, condition: Test, from: Input },
+    Overwrite {
+        out: Slot,
+        condition: Test,
+        from: Input,
+    },
     Choose {
         out: Slot,
         position: Slot,
@@ -136,8 +140,14 @@ pub(super) enum ColumnStep {
 pub(super) enum LaneStep {
     /// Steps with no branch among them, which can run on a few lanes at a time.
     Straight(Vec<ColumnStep>),
-    Gather { out: Slot, access: LaneAccess },
-    Scatter { from: Slot, access: LaneAccess },
+    Gather {
+        out: Slot,
+        access: LaneAccess,
+    },
+    Scatter {
+        from: Slot,
+        access: LaneAccess,
+    },
     Pool(Box<DicePool>),
     /// A roll with no faster form. Its registers are slots.
     Roll {

@@ -15,11 +15,17 @@ const STEPS_BETWEEN_CHECKS: usize = 512;
 
 pub(super) fn run_straight(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
     let (lanes, width) = (machine.columns.lanes, machine.columns.width());
-    let tiles = if steps.len() > 2 { (width / machine.plan.tile).max(1) } else { 1 };
+    let tiles = if steps.len() > 2 {
+        (width / machine.plan.tile).max(1)
+    } else {
+        1
+    };
     let tile = super::columns::padded(width / tiles);
     let outcome = (0..width).step_by(tile).try_for_each(|first| {
         (machine.columns.first, machine.columns.lanes) = (first, tile.min(lanes - first));
-        steps.chunks(STEPS_BETWEEN_CHECKS).try_for_each(|steps| run_tile(machine, steps))
+        steps
+            .chunks(STEPS_BETWEEN_CHECKS)
+            .try_for_each(|steps| run_tile(machine, steps))
     });
     (machine.columns.first, machine.columns.lanes) = (0, lanes);
     outcome
@@ -106,8 +112,14 @@ fn run_tile(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
                     out, condition, then, otherwise, columns
                 ));
             }
-            ColumnStep::Overwrite { out, condition, from } => {
-                write!(out, |out, columns| kernels::overwrite_where(out, condition, from, columns));
+            ColumnStep::Overwrite {
+                out,
+                condition,
+                from,
+            } => {
+                write!(out, |out, columns| kernels::overwrite_where(
+                    out, condition, from, columns
+                ));
             }
             ColumnStep::Choose {
                 out,

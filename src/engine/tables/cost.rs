@@ -4,7 +4,7 @@
 //! work of solving it. The figures are fixed, so that every machine makes the same choice. A poor
 //! one costs only speed, as a table has the same odds as the dice that it replaces.
 
-use crate::program::{BinOp, Loop, Op, Operand, Range, Reading, Roll, Stmt};
+use crate::program::{ArrayOp, BinOp, Loop, Op, Operand, Range, Reading, Roll, Stmt};
 
 pub(super) const SIMPLE_OP: f64 = 0.08;
 
@@ -29,6 +29,14 @@ pub(super) fn statement(stmt: &Stmt, ranges: &[Range]) -> f64 {
         Stmt::Let(_, Op::Lookup { values, .. }) if values.len() <= 32 => SIMPLE_OP * 1.5,
         Stmt::Let(_, Op::Binary(BinOp::Div, _, Operand::Const(_))) => SIMPLE_OP,
         Stmt::Let(_, Op::Lookup { .. } | Op::Binary(BinOp::Div | BinOp::Mod, ..)) => 0.4,
+        Stmt::Let(
+            _,
+            Op::Array(ArrayOp::Load {
+                position: Operand::Const(_),
+                ..
+            }),
+        ) => 0.0,
+        Stmt::Let(_, Op::Array(_)) => 0.8,
         Stmt::Let(_, Op::Choose(_, items)) => SIMPLE_OP * items.len() as f64,
         Stmt::Let(..) | Stmt::Check { .. } | Stmt::Choice(_) | Stmt::Note(_) => SIMPLE_OP,
         Stmt::Roll(it) => roll(it, ranges),

@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cost;
 use crate::engine::flow::{Flow, outputs};
-use crate::program::{Range, Reg, Stmt, visit};
+use crate::program::{Op, Range, Reg, Stmt, visit};
 
 const MOST_ROWS: u64 = 256;
 const MOST_MEMBERS: usize = 2_000;
@@ -30,6 +30,8 @@ pub(super) struct BlockGraph<'a> {
     pub flow: Flow,
     /// The statements that a table has already replaced.
     pub taken: Vec<bool>,
+    /// Those that use an array, which the solver cannot take.
+    has_arrays: Vec<bool>,
     /// Whether each statement depends on a roll in this block, and if so the last such.
     last_roll: Vec<Option<usize>>,
     /// For each register, the statements that read it, and one more if it outlives the block.
@@ -59,7 +61,7 @@ pub(super) struct Candidate {
 }
 
 impl<'a> BlockGraph<'a> {
-    pub fn new(block: &'a [Stmt], outliving: &[Reg]) -> Self {
+    pub fn new(block: &'a [Stmt], outliving: &[Reg], lengths: &FxHashMap<Reg, usize>) -> Self {
         let flow = Flow::new(&block.iter().collect::<Vec<_>>());
         let mut uses = FxHashMap::default();
         flow.inputs
@@ -82,6 +84,7 @@ impl<'a> BlockGraph<'a> {
         Self {
             block,
             flow,
+            has_arrays: block.iter().map(|it| has_arrays(it, lengths)).collect(),
             taken: vec![false; block.len()],
             last_roll,
             uses,
@@ -108,10 +111,9 @@ impl<'a> BlockGraph<'a> {
             let Some((needed, keys)) = ways.find(within_limits) else {
                 break;
             };
-            if needed
-                .iter()
-                .any(|node| remembers_too_much(&self.block[*node], ranges))
-            {
+            if needed.iter().any(|node| {
+                self.has_arrays[*node] || remembers_too_much(&self.block[*node], ranges)
+            }) {
                 break;
             }
             growth.keys = keys;
@@ -187,6 +189,7 @@ impl<'a> BlockGraph<'a> {
                         || ranges[reg.index()].count() > MOST_ROWS;
                     deep && *source > seed
                         && !self.taken[*source]
+                        && !self.has_arrays[*source]
                         && is_wanted
                         && !self.defines_any(*source, &keys)
                 };
@@ -219,6 +222,17 @@ impl<'a> BlockGraph<'a> {
             .filter(|reg| self.uses.get(reg) > reads.get(reg))
             .collect()
     }
+}
+
+fn has_arrays(stmt: &Stmt, lengths: &FxHashMap<Reg, usize>) -> bool {
+    let mut found = false;
+    if !lengths.is_empty() {
+        visit(std::slice::from_ref(stmt), &mut |stmt| {
+            found |= matches!(stmt, Stmt::Let(_, Op::Array(_)));
+            stmt.each_output(|reg| found |= lengths.contains_key(&reg));
+        });
+    }
+    found
 }
 
 /// Whether it holds a loop that keeps more running totals than the solver could follow, as a party's fight does.

@@ -52,6 +52,7 @@ pub(crate) fn tabulate(program: &Program, trials: u64, cancel: &CancelToken) -> 
         cancel: cancel.clone(),
         tables: Vec::new(),
     };
+    pass.builder.lengths.clone_from(&program.lengths);
     let outliving = registers(
         program
             .measures
@@ -113,7 +114,7 @@ impl Tabulator {
         if !self.spend(200 * block.len()) {
             return;
         }
-        let mut graph = BlockGraph::new(block, outliving);
+        let mut graph = BlockGraph::new(block, outliving, &self.builder.lengths);
         let mut draws: Vec<Block> = vec![Vec::new(); block.len()];
         let mut seed = 0;
         while seed < block.len() && self.budget.0 > 0 {

@@ -1,94 +1,102 @@
 //! Finds the loads at a fixed place that need no column, because they can read the array's own.
 //!
-//! A scan over a list is a load for each item, so this makes it free. It is safe while nothing writes over the
-//! array, which only a statement that *takes* it can do: a store, a merge or a loop. So statements are numbered
-//! in order, and a load is an alias if its last reader comes before the array's first taker.
+//! A scan over a list is a load for each item, so this makes it free. It is safe until something writes over the
+//! array, which only a statement that *takes* it can do: a store, a merge or a loop. So every such load is an alias,
+//! unless some way through the program reads it after its array is taken.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::simulate::fusion::Fused;
 use crate::program::{ArrayOp, Op, Operand, Program, Reg, Stmt};
 
-/// A merge, a loop or a measure keeps the column of what it reads, which must therefore be the load's own.
-const KEPT: usize = usize::MAX;
-
 pub(super) fn find(program: &Program, fused: &Fused) -> FxHashSet<Reg> {
-    if program.lengths.is_empty() {
-        return FxHashSet::default();
-    }
     let mut search = Search {
+        program,
         fused,
-        now: 0,
-        loads: Vec::new(),
-        last_read: vec![0; program.ranges.len()],
-        first_taken: FxHashMap::default(),
+        aliases: FxHashMap::default(),
+        taken: FxHashSet::default(),
     };
-    search.block(&program.body);
-    for measure in &program.measures {
-        search.keep(measure.value);
-        search.keep(measure.given);
+    if !program.lengths.is_empty() {
+        search.block(&program.body);
+        let measured = program.measures.iter().flat_map(|it| [it.value, it.given]);
+        measured.for_each(|it| search.read(it));
     }
-    let is_safe = |(load, array): &&(Reg, Operand)| {
-        search.last_read[load.index()] < search.first_taken.get(array).copied().unwrap_or(KEPT)
-    };
-    search.loads.iter().filter(is_safe).map(|it| it.0).collect()
+    search.aliases.into_keys().collect()
 }
 
 struct Search<'a> {
+    program: &'a Program,
     fused: &'a Fused<'a>,
-    now: usize,
     /// Each with its array.
-    loads: Vec<(Reg, Operand)>,
-    last_read: Vec<usize>,
-    first_taken: FxHashMap<Operand, usize>,
+    aliases: FxHashMap<Reg, Reg>,
+    /// The arrays that may have been written over by now.
+    taken: FxHashSet<Reg>,
 }
 
 impl Search<'_> {
     fn read(&mut self, operand: Operand) {
         self.fused.each_column(operand, &mut |reg| {
-            self.last_read[reg.index()] = self.last_read[reg.index()].max(self.now)
+            if (self.aliases.get(&reg)).is_some_and(|array| self.taken.contains(array)) {
+                self.aliases.remove(&reg);
+            }
         });
     }
 
-    fn keep(&mut self, operand: Operand) {
-        if let Some(reg) = operand.reg() {
-            self.last_read[reg.index()] = KEPT;
-            self.first_taken.entry(operand).or_insert(self.now);
+    /// Takes an array. A merge or a loop also keeps the column of a plain value, which must therefore be its own.
+    fn take(&mut self, operand: Operand) {
+        match operand.reg() {
+            Some(reg) if self.program.lengths.contains_key(&reg) => _ = self.taken.insert(reg),
+            Some(reg) => _ = self.aliases.remove(&reg),
+            None => {}
         }
     }
 
     fn block(&mut self, block: &[Stmt]) {
         for stmt in block {
-            self.now += 1;
-            match stmt {
-                &Stmt::Let(reg, Op::Array(ArrayOp::Load { array, position }))
-                    if position.constant().is_some() =>
-                {
-                    self.loads.push((reg, array))
+            match *stmt {
+                Stmt::Let(
+                    reg,
+                    Op::Array(ArrayOp::Load {
+                        array: Operand::Reg(array),
+                        position: Operand::Const(_),
+                    }),
+                ) => {
+                    self.aliases.insert(reg, array);
                 }
-                Stmt::If(branch) => {
-                    // The end of either arm may write over what is merged.
-                    self.block(&branch.then);
-                    for merge in &branch.results {
-                        self.keep(merge.then);
-                        self.keep(merge.otherwise);
-                    }
-                    self.block(&branch.otherwise);
+                Stmt::Let(
+                    _,
+                    Op::Array(ArrayOp::Store {
+                        array,
+                        position,
+                        value,
+                    }),
+                ) => {
+                    self.take(array);
+                    self.read(position);
+                    self.read(value);
+                }
+                Stmt::If(ref branch) => {
                     self.read(branch.condition);
+                    // The arms have different lanes, so neither sees what the other writes.
+                    let before = self.taken.clone();
+                    self.block(&branch.then);
+                    let after_then = std::mem::replace(&mut self.taken, before);
+                    self.block(&branch.otherwise);
+                    self.taken.extend(after_then);
+                    for merge in &branch.results {
+                        self.take(merge.then);
+                        self.take(merge.otherwise);
+                    }
                 }
-                Stmt::Loop(repeat) => {
-                    repeat.carried.iter().for_each(|it| self.keep(it.first));
+                Stmt::Loop(ref repeat) => {
+                    repeat.carried.iter().for_each(|it| self.take(it.first));
+                    let before = self.taken.clone();
                     self.block(&repeat.body);
-                    self.now += 1;
-                    repeat.carried.iter().for_each(|it| self.keep(it.next));
-                    // What any turn reads, the last may read too.
-                    let outer = self.fused.columns_read(std::slice::from_ref(stmt));
-                    outer.into_iter().for_each(|reg| self.read(reg.into()));
+                    repeat.carried.iter().for_each(|it| self.take(it.next));
+                    // A turn writes over no array from outside, and the carried ones end as new values.
+                    self.taken = before;
                 }
                 _ => stmt.each_operand(|operand| self.read(operand)),
-            }
-            if let Stmt::Let(_, Op::Array(ArrayOp::Store { array, .. })) = stmt {
-                self.first_taken.entry(*array).or_insert(self.now);
             }
         }
     }

@@ -33,18 +33,33 @@ const WRITES_COLUMNS: Access = Access {
 };
 
 impl BatchPlanner<'_> {
-    pub(super) fn array(&mut self, reg: Reg, op: &ArrayOp, mask: Slot, is_read_later: impl Fn(Reg) -> bool) {
+    pub(super) fn array(
+        &mut self,
+        reg: Reg,
+        op: &ArrayOp,
+        mask: Slot,
+        is_read_later: impl Fn(Reg) -> bool,
+    ) {
         match *op {
             ArrayOp::Of(ref items) => {
                 let storage = self.new_storage(items.len());
-                for (out, item) in self.storages.access(storage, WRITES_COLUMNS).iter().zip(items) {
+                for (out, item) in self
+                    .storages
+                    .access(storage, WRITES_COLUMNS)
+                    .iter()
+                    .zip(items)
+                {
                     let from = self.input(*item);
                     self.push(ColumnStep::Copy { out: *out, from });
                 }
                 self.storages.give(storage, reg);
             }
             ArrayOp::Load { array, position } => self.load(reg, array, position),
-            ArrayOp::Store { array, position, value } => {
+            ArrayOp::Store {
+                array,
+                position,
+                value,
+            } => {
                 let is_dead = array.reg().is_some_and(|array| !is_read_later(array));
                 let storage = self.take_or_copy(array, self.program.lengths[&reg], is_dead);
                 self.store(storage, position, value, mask);
@@ -59,7 +74,12 @@ impl BatchPlanner<'_> {
     }
 
     /// A storage that holds the array and may be written over.
-    pub(super) fn take_or_copy(&mut self, array: Operand, length: usize, is_dead: bool) -> StorageId {
+    pub(super) fn take_or_copy(
+        &mut self,
+        array: Operand,
+        length: usize,
+        is_dead: bool,
+    ) -> StorageId {
         match self.storages.of(array) {
             Some(storage) if is_dead => self.storages.share(storage),
             Some(storage) => self.copy_of(storage),
@@ -70,7 +90,12 @@ impl BatchPlanner<'_> {
     fn copy_of(&mut self, storage: StorageId) -> StorageId {
         let items = self.storages.access(storage, READS_COLUMNS);
         let copy = self.new_storage(items.len());
-        for (out, item) in self.storages.access(copy, WRITES_COLUMNS).iter().zip(&*items) {
+        for (out, item) in self
+            .storages
+            .access(copy, WRITES_COLUMNS)
+            .iter()
+            .zip(&*items)
+        {
             let from = Input::Column(*item);
             self.push(ColumnStep::Copy { out: *out, from });
         }
@@ -86,14 +111,21 @@ impl BatchPlanner<'_> {
         let needed: Vec<_> = needed.collect();
         // As in swapping two lists, a source may be another move's target.
         let saved: Vec<StorageId> = (needed.iter())
-            .map(|(from, _)| match needed.iter().any(|(_, into)| into == from) {
-                true => self.copy_of(*from),
-                false => self.storages.share(*from),
-            })
+            .map(
+                |(from, _)| match needed.iter().any(|(_, into)| into == from) {
+                    true => self.copy_of(*from),
+                    false => self.storages.share(*from),
+                },
+            )
             .collect();
         for (from, (_, into)) in saved.iter().zip(needed) {
             let items = self.storages.access(*from, READS_COLUMNS);
-            for (out, item) in self.storages.access(into, WRITES_COLUMNS).iter().zip(&*items) {
+            for (out, item) in self
+                .storages
+                .access(into, WRITES_COLUMNS)
+                .iter()
+                .zip(&*items)
+            {
                 self.overwrite(*out, Test::truth(mask), Input::Column(*item));
             }
         }
@@ -108,7 +140,11 @@ impl BatchPlanner<'_> {
     }
 
     fn overwrite(&mut self, out: Slot, condition: Test, from: Input) {
-        self.push(ColumnStep::Overwrite { out, condition, from });
+        self.push(ColumnStep::Overwrite {
+            out,
+            condition,
+            from,
+        });
     }
 
     fn load(&mut self, reg: Reg, array: Operand, position: Operand) {
@@ -125,7 +161,7 @@ impl BatchPlanner<'_> {
             return self.storages.give(storage, reg);
         }
         let (out, position) = (self.define(reg), self.column(position));
-        if length > super::knob("BLEND", 8) {
+        if places.clone().count() > super::knob("BLEND", 8) {
             let access = self.by_lane(storage, position, false);
             return self.steps.push(LaneStep::Gather { out, access });
         }
@@ -152,14 +188,18 @@ impl BatchPlanner<'_> {
             then: self.input(position),
             otherwise: Input::Constant(0),
         });
-        if length > super::knob("BLEND", 8) {
+        if range.places(1, length).count() > super::knob("BLEND", 8) {
             let (access, from) = (self.by_lane(storage, masked, true), self.column(value));
             self.steps.push(LaneStep::Scatter { from, access });
         } else {
             let items = self.storages.access(storage, WRITES_COLUMNS);
             for index in range.places(1, length) {
                 let place = index as i32 + 1;
-                self.overwrite(items[index], Test::new(masked, place, place), self.input(value));
+                self.overwrite(
+                    items[index],
+                    Test::new(masked, place, place),
+                    self.input(value),
+                );
             }
         }
         self.free.push(masked);
@@ -171,7 +211,9 @@ impl BatchPlanner<'_> {
             by_column: false,
         };
         let items: Arc<[Slot]> = self.storages.access(storage, access);
-        let lanes = self.storages.all[storage].lanes.unwrap_or_else(|| self.fresh());
+        let lanes = self.storages.all[storage]
+            .lanes
+            .unwrap_or_else(|| self.fresh());
         self.storages.all[storage].lanes = Some(lanes);
         LaneAccess {
             items,

@@ -19,9 +19,9 @@ use rustc_hash::FxHashSet;
 use super::planner::BatchPlanner;
 use super::storage::StorageId;
 use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::inputs::{Input, Test};
+use crate::engine::simulate::inputs::{Input, Test, Tests};
 use crate::engine::simulate::steps::{ColumnStep, LaneLoop, LaneStep, Region, Update};
-use crate::program::{Carried, Merge, If, Loop, Operand, Reg, Stmt, size};
+use crate::program::{Carried, If, Loop, Merge, Operand, Reg, Stmt, size};
 
 /// An arm that costs no more than this is run for every lane, with no look at its mask.
 const CHEAP_ARM: usize = 10;
@@ -50,7 +50,11 @@ impl BatchPlanner<'_> {
             }
         }
         let is_plain = |reg: &&Reg| !self.program.lengths.contains_key(reg);
-        outputs.extend(own.iter().filter(is_plain).map(|reg| self.slot_of[reg.index()]));
+        outputs.extend(
+            own.iter()
+                .filter(is_plain)
+                .map(|reg| self.slot_of[reg.index()]),
+        );
         self.storages.add_moved(mark, &mut inputs, &mut outputs);
         let region = Region {
             mask,
@@ -65,7 +69,12 @@ impl BatchPlanner<'_> {
         (region, own)
     }
 
-    pub(super) fn branch(&mut self, (stmt, branch): (&Stmt, &If), mask: Slot, is_read_later: impl Fn(Reg) -> bool) {
+    pub(super) fn branch(
+        &mut self,
+        (stmt, branch): (&Stmt, &If),
+        mask: Slot,
+        is_read_later: impl Fn(Reg) -> bool,
+    ) {
         let lengths = &self.program.lengths;
         let (arrays, scalars): (Vec<&Merge>, Vec<_>) =
             (branch.results.iter()).partition(|merge| lengths.contains_key(&merge.output));
@@ -82,23 +91,33 @@ impl BatchPlanner<'_> {
         let (mut spent, mut masks) = (Vec::new(), Vec::new());
         // An arm's mask tells the arms apart as well as the condition does, which may have no column.
         let mut takes_then = None;
-        for (arm, taken) in [(&branch.then, true), (&branch.otherwise, false)] {
+        let mut arms = [(&branch.then, true), (&branch.otherwise, false)];
+        arms.sort_by_key(|(arm, _)| arm.is_empty());
+        for (arm, taken) in arms {
             let result = |merge: &Merge| if taken { merge.then } else { merge.otherwise };
             let is_in_place = |(merge, target): (&&Merge, &Option<StorageId>)| {
-                target.is_some() && self.storages.of(result(merge)).is_none_or(|it| Some(it) == *target)
+                target.is_some()
+                    && self
+                        .storages
+                        .of(result(merge))
+                        .is_none_or(|it| Some(it) == *target)
             };
             if arm.is_empty() && arrays.iter().zip(&targets).all(is_in_place) {
                 continue;
             }
             let results: Vec<_> = branch.results.iter().map(result).collect();
-            let mask = self.narrow(mask, branch.condition, taken);
+            let mask = match masks.first() {
+                Some(other) => self.mask_of(Tests::from_iter([Test::truth(mask), Test::truth(*other).not()])),
+                None => self.narrow(mask, branch.condition, taken),
+            };
             let (region, own) = self.region((arm, mask), (&results, &owned), |this, own| {
                 let mut moves = Vec::new();
                 for (index, merge) in arrays.iter().enumerate() {
                     this.claim(&mut targets, index, &[result(merge)], own);
                 }
                 for (merge, target) in arrays.iter().zip(&mut targets) {
-                    let target = target.get_or_insert_with(|| this.new_storage(lengths[&merge.output]));
+                    let target =
+                        target.get_or_insert_with(|| this.new_storage(lengths[&merge.output]));
                     moves.push((result(merge), *target));
                 }
                 this.move_arrays(&moves, mask);
@@ -137,9 +156,18 @@ impl BatchPlanner<'_> {
     }
 
     /// Gives a merge that has no storage yet that of the first of `arrays` that is `dead` and no other merge has.
-    fn claim(&mut self, targets: &mut [Option<StorageId>], index: usize, arrays: &[Operand], dead: &[Reg]) {
+    fn claim(
+        &mut self,
+        targets: &mut [Option<StorageId>],
+        index: usize,
+        arrays: &[Operand],
+        dead: &[Reg],
+    ) {
         let is_dead = |array: &&Operand| array.reg().is_some_and(|reg| dead.contains(&reg));
-        let mut open = arrays.iter().filter(is_dead).filter_map(|it| self.storages.of(*it));
+        let mut open = arrays
+            .iter()
+            .filter(is_dead)
+            .filter_map(|it| self.storages.of(*it));
         let found = open.find(|storage| !targets.contains(&Some(*storage)));
         if targets[index].is_none() {
             targets[index] = found.map(|storage| self.storages.share(storage));
@@ -180,7 +208,8 @@ impl BatchPlanner<'_> {
         }
         let mut moves = Vec::new();
         for (index, array) in arrays.iter().enumerate() {
-            let is_dead = (array.first.reg()).is_some_and(|it| !read.contains(&it) && !is_read_later(it))
+            let is_dead = (array.first.reg())
+                .is_some_and(|it| !read.contains(&it) && !is_read_later(it))
                 && arrays[..index].iter().all(|it| it.first != array.first);
             let storage = self.take_or_copy(array.first, lengths[&array.reg], is_dead);
             self.storages.give(storage, array.reg);
@@ -214,10 +243,7 @@ impl BatchPlanner<'_> {
         needs_input(&mut turn, condition.next, goes_on);
         let mut updates = Vec::new();
         let mut swapped = FxHashSet::from_iter([goes_on]);
-        for part in scalars
-            .iter()
-            .filter(|carried| is_needed(carried.reg))
-        {
+        for part in scalars.iter().filter(|carried| is_needed(carried.reg)) {
             let (carried, mut next, is_output) = (
                 self.slot_of[part.reg.index()],
                 self.column(part.next),
@@ -251,7 +277,9 @@ impl BatchPlanner<'_> {
         } else {
             goes_on
         };
-        turn.cost = turn.cost.saturating_add(updates.iter().filter(|it| it.is_output).count() + 2);
+        turn.cost = turn
+            .cost
+            .saturating_add(updates.iter().filter(|it| it.is_output).count() + 2);
         own.into_iter().for_each(|reg| self.release(reg));
         self.free.extend(spare);
         let work = 1 + (size(&repeat.body) / LONG_TURN) as i32;

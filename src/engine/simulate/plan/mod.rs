@@ -2,17 +2,17 @@
 
 mod aliases;
 mod arrays;
-mod storage;
 mod control;
 mod lists;
 mod planner;
 mod statements;
+mod storage;
 
 use rustc_hash::FxHashMap;
 
 use super::columns::{LANE_GROUP, MOST_LANES};
 use super::fusion::Fused;
-use super::steps::{BatchPlan, Measured, ROOT_MASK, LANE_NUMBERS};
+use super::steps::{BatchPlan, LANE_NUMBERS, Measured, ROOT_MASK};
 use crate::program::{Operand, Program};
 use planner::BatchPlanner;
 use storage::Storages;
@@ -61,14 +61,28 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         storages,
         ..
     } = planner;
-    let lanes = (MOST_CELLS / slots).clamp(LANE_GROUP, MOST_LANES) .min(knob("LANES", 2048)) / LANE_GROUP * LANE_GROUP;
-    if knob("SHOW", 0) > 0 { eprintln!("slots {slots} lanes {lanes} storages {}", storages.all.len()); }
+    let lanes = (MOST_CELLS / slots)
+        .clamp(LANE_GROUP, MOST_LANES)
+        .min(knob("LANES", 2048))
+        / LANE_GROUP
+        * LANE_GROUP;
+    if knob("SHOW", 0) > 0 {
+        eprintln!(
+            "slots {slots} lanes {lanes} storages {}",
+            storages.all.len()
+        );
+    }
     BatchPlan {
         steps,
         slots,
         lanes,
         tile: knob("TILE", 256),
-        lane_numbers: storages.all.iter().filter_map(|it| it.lanes).chain([LANE_NUMBERS]).collect(),
+        lane_numbers: storages
+            .all
+            .iter()
+            .filter_map(|it| it.lanes)
+            .chain([LANE_NUMBERS])
+            .collect(),
         constants: constants
             .into_iter()
             .map(|(value, slot)| (slot, value))
@@ -77,4 +91,6 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         measures,
     }
 }
-pub fn knob(name: &str, usual: usize) -> usize { std::env::var(name).map_or(usual, |it| it.parse().unwrap()) }
+pub fn knob(name: &str, usual: usize) -> usize {
+    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
+}

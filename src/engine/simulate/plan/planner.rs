@@ -144,7 +144,12 @@ impl BatchPlanner<'_> {
 
     /// A new mask: the lanes of `mask` where the condition is as `wanted`.
     pub fn narrow(&mut self, mask: Slot, condition: Operand, wanted: bool) -> Slot {
-        let (tests, out) = (self.masked_tests(mask, condition, wanted), self.take());
+        let tests = self.masked_tests(mask, condition, wanted);
+        self.mask_of(tests)
+    }
+
+    pub fn mask_of(&mut self, tests: Tests) -> Slot {
+        let out = self.take();
         self.push(ColumnStep::All {
             out,
             tests,
@@ -155,7 +160,13 @@ impl BatchPlanner<'_> {
 
     /// Plans a block, and gives the registers of its own among `results`, for the caller to release.
     /// It may write over the outer arrays in `owned`, which nothing after it reads.
-    pub fn block(&mut self, block: &[Stmt], mask: Slot, results: &[Operand], owned: &[Reg]) -> Vec<Reg> {
+    pub fn block(
+        &mut self,
+        block: &[Stmt],
+        mask: Slot,
+        results: &[Operand],
+        owned: &[Reg],
+    ) -> Vec<Reg> {
         let mut last_use: FxHashMap<Reg, usize> = owned.iter().map(|reg| (*reg, 0)).collect();
         let mut own = Vec::new();
         for (position, stmt) in block.iter().enumerate() {
@@ -185,7 +196,9 @@ impl BatchPlanner<'_> {
         own.sort_by_key(|reg| last_use[reg]);
         let mut dying = own.into_iter().peekable();
         for (position, stmt) in block.iter().enumerate() {
-            self.statement(stmt, mask, |reg| last_use.get(&reg).is_none_or(|last| *last > position));
+            self.statement(stmt, mask, |reg| {
+                last_use.get(&reg).is_none_or(|last| *last > position)
+            });
             while let Some(reg) = dying.next_if(|reg| last_use[reg] == position) {
                 self.release(reg);
             }

@@ -19,13 +19,18 @@ impl BatchPlanner<'_> {
         let step = match stmt {
             Stmt::Let(reg, _) if self.fused.of((*reg).into()).is_some() => return,
             Stmt::Let(reg, Op::Array(op)) => return self.array(*reg, op, mask, is_read_later),
-            Stmt::Let(reg, Op::Choose(position, items)) if items.len() > super::knob("CHOOSE", 16) => {
+            Stmt::Let(reg, Op::Choose(position, items))
+                if items.len() > super::knob("CHOOSE", 16) =>
+            {
                 let access = LaneAccess {
                     items: self.columns(items).into(),
                     position: self.column(*position),
                     lanes: LANE_NUMBERS,
                 };
-                LaneStep::Gather { out: self.define(*reg), access }
+                LaneStep::Gather {
+                    out: self.define(*reg),
+                    access,
+                }
             }
             Stmt::Let(reg, op) => {
                 let out = self.define(*reg);
@@ -224,14 +229,16 @@ fn quick_division(out: Slot, from: Slot, range: Range, divisor: i32) -> Option<C
         let times = (1_u64 << shift).div_ceil(divisor);
         // Rounding `times` up adds `excess` for each unit, which must never add up to a whole step.
         let excess = times * divisor - (1 << shift);
-        (most * times <= u32::MAX.into() && most * excess < 1 << shift).then_some(ColumnStep::Scale {
-            out,
-            from,
-            less,
-            times: times as u32,
-            shift,
-            keep: u32::MAX,
-            plus: plus as i32,
-        })
+        (most * times <= u32::MAX.into() && most * excess < 1 << shift).then_some(
+            ColumnStep::Scale {
+                out,
+                from,
+                less,
+                times: times as u32,
+                shift,
+                keep: u32::MAX,
+                plus: plus as i32,
+            },
+        )
     })
 }

@@ -71,7 +71,11 @@ impl Storages {
     pub fn release(&mut self, storage: StorageId) -> &[Slot] {
         let storage = &mut self.all[storage];
         storage.holders -= 1;
-        if storage.holders == 0 { &storage.items } else { &[] }
+        if storage.holders == 0 {
+            &storage.items
+        } else {
+            &[]
+        }
     }
 
     /// The items, for a step that is about to be planned.
