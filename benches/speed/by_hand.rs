@@ -26,7 +26,7 @@ pub fn run(name: &str, trials: u64) -> f64 {
 }
 
 /// Counts whole distributions, as oddsmith does.
-fn tally<const MEASURES: usize>(
+pub fn tally<const MEASURES: usize>(
     trials: u64,
     trial: impl Fn(&mut Pcg64Mcg) -> [i32; MEASURES],
 ) -> f64 {
@@ -46,7 +46,7 @@ fn tally<const MEASURES: usize>(
 }
 
 #[inline(always)]
-fn die(rng: &mut Pcg64Mcg, sides: i32) -> i32 {
+pub fn die(rng: &mut Pcg64Mcg, sides: i32) -> i32 {
     rng.random_range(1..=sides)
 }
 
