@@ -39,6 +39,12 @@ fn wins(sides: &str) -> f64 {
 }
 
 #[test]
+fn a_fight_can_be_played_under_a_later_edition() {
+    let sides = format!("[post + {{ blood: 0 }}], [{}]", striker(4, ""));
+    ends("setting vtm.edition = 'v20'", &sides, "lost", [2, 1, 0]);
+}
+
+#[test]
 fn a_sheet_takes_its_defaults_from_its_template() {
     for (more, sheet) in [
         ("name: 'Ann'", [3, 10, 0, 3]),
