@@ -3,6 +3,7 @@
 mod answers;
 mod balance;
 mod cells;
+mod combat;
 mod commands;
 mod compat;
 mod dresden;

@@ -1,4 +1,5 @@
 //! The built-in functions that make one value of a list: `min`, `max`, `len`, `sum`, `any` and `all`.
+//! `running_totals` is `sum` with every step kept.
 
 use crate::compile::lower::flow::Flow;
 use crate::compile::lower::lowering::Lowering;
@@ -43,6 +44,17 @@ pub(super) fn any(this: &mut Lowering, arguments: &[&Expr], span: &Span) -> Flow
 
 pub(super) fn all(this: &mut Lowering, arguments: &[&Expr], span: &Span) -> Flow<Value> {
     fold(this, Fold::All, arguments[0], span)
+}
+
+/// A comprehension can do this only by adding up each beginning of the list afresh.
+pub(super) fn running_totals(this: &mut Lowering, arguments: &[&Expr], span: &Span) -> Flow<Value> {
+    let (terms, denominator) = this.numbers_of(arguments[0])?;
+    let (mut total, mut totals) = (Scalar::fixed(0), Vec::new());
+    for term in terms {
+        total = this.arithmetic(BinOp::Add, total, term, span)?;
+        totals.push(this.over(total, denominator));
+    }
+    Ok(Value::list(totals))
 }
 
 fn extreme(this: &mut Lowering, op: BinOp, arguments: &[&Expr], span: &Span) -> Flow<Value> {

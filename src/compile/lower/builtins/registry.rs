@@ -55,6 +55,14 @@ pub(crate) static BUILTINS: &[Builtin] = &[
         lower: folds::sum,
     },
     Builtin {
+        name: "running_totals",
+        parameters: &["list"],
+        counts: (1, 1),
+        forms: &["running_totals(list)"],
+        doc: "For each item, the total up to and including it: `[1, 2, 3]` gives `[1, 3, 6]`.",
+        lower: folds::running_totals,
+    },
+    Builtin {
         name: "any",
         parameters: &["list"],
         counts: (1, 1),
