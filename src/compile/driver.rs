@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::asked::Asked;
-use super::lint::divisions;
 use super::lint::linter::Linter;
+use super::lint::{divisions, turns};
 use super::lower::flow::settle;
 use super::lower::lowering::Lowering;
 use super::lower::measures::Trial;
@@ -51,6 +51,7 @@ pub(crate) fn compile(case: &Case, mode: Mode) -> Result<Compiled> {
     // Last, since working a setting out would count as reading it.
     settle(lowering.check_unread_settings())?;
     let divisions = std::mem::take(&mut lowering.divisions);
+    let lists = std::mem::take(&mut lowering.choosing.lists);
     let program = program(lowering, trial.measures);
     let mut messages = Messages {
         warnings: usage.warnings,
@@ -58,6 +59,7 @@ pub(crate) fn compile(case: &Case, mode: Mode) -> Result<Compiled> {
     };
     divisions::warnings(&program, &divisions)
         .into_iter()
+        .chain(turns::warnings(&program, &lists))
         .for_each(|warning| messages.warn(warning));
     usage.warnings = messages.warnings;
     let program = if mode == Mode::Optimised {

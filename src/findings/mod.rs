@@ -15,6 +15,7 @@ mod run;
 pub(crate) mod sensitivity;
 mod serialise;
 mod setup;
+pub(crate) mod strategy;
 mod whole;
 
 pub(crate) use balance::{Balance, Design, Effort, Home, Knob};

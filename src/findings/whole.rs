@@ -12,6 +12,7 @@ use super::measure::{Figure, Group, Measure, figures};
 use super::night::Night;
 use super::run::{Comparison, Run};
 use super::setup::{Axis, AxisValue, Case, Rules, Variant};
+use super::strategy::BestPlay;
 use crate::analysis::Standing;
 use crate::diagnostic::Diagnostic;
 
@@ -47,6 +48,8 @@ pub(crate) struct Findings {
     pub uncharted: usize,
     /// Where the scenario is one night of encounters.
     pub night: Option<Night>,
+    /// Where some run chooses.
+    pub best_play: Option<BestPlay>,
     pub solves: Vec<Solve>,
     pub expects: Vec<Expect>,
     /// Sentences that are no cause for alarm: the cases that a `where` kept, the rows of a roster.

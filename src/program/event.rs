@@ -10,6 +10,12 @@ use crate::rational::Rational;
 pub(crate) enum Event {
     /// The parts of a `say`, in order.
     Say(Vec<Said>),
+    Choice {
+        is_opponents: bool,
+        taken: Value,
+        /// The first few of the other options that were open, and how many more there were.
+        others: (Vec<Value>, usize),
+    },
     Call {
         function: String,
         arguments: Vec<(Arc<str>, Value)>,

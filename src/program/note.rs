@@ -8,6 +8,14 @@ use super::Operand;
 pub(crate) enum Note {
     /// A `say`.
     Say(Vec<Phrase>),
+    /// A choice has been made, of the number `taken` from the first to the last of `ends`.
+    Choice {
+        is_opponents: bool,
+        ends: [Operand; 2],
+        /// For a list, whether each item is open, and its value.
+        items: Vec<(Operand, Shown)>,
+        taken: Operand,
+    },
     /// A function starts. The name has its module, and the arguments include defaults.
     Call {
         function: String,

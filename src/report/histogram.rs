@@ -40,8 +40,9 @@ pub(crate) fn distributions(findings: &Findings, width: usize) -> String {
         }
     }
     format!(
-        "{text}\n{}",
-        terminal::paragraph(&method::full(findings), "", room)
+        "{text}\n{}{}",
+        terminal::paragraph(&method::full(findings), "", room),
+        terminal::best_play(findings, room)
     )
     .trim_start_matches('\n')
     .to_owned()

@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use super::method;
 use super::summary::{self, Field};
+use super::{method, strategy};
 use crate::findings::{Findings, Run, Value as Given};
 
 /// Raised only if a key of `run.json` goes or changes its meaning.
@@ -48,6 +48,12 @@ fn rows<'a>(findings: &'a Findings, run: &'a Run) -> impl Iterator<Item = Value>
                 Field::Whole(value) => json!(value),
             };
         }
+        if let Some(play) = &findings.best_play
+            && row["measure"] == findings.measures[play.measure].name
+            && let Some(strategy) = strategy::of_run(findings, play, findings.run_id(run.variant, run.case))
+        {
+            row["strategy"] = strategy;
+        }
         row
     })
 }
@@ -55,7 +61,7 @@ fn rows<'a>(findings: &'a Findings, run: &'a Run) -> impl Iterator<Item = Value>
 /// What was run and which `files` it wrote.
 pub(super) fn manifest(findings: &Findings, files: &[String]) -> String {
     let config = findings.config;
-    let manifest = json!({
+    let mut manifest = json!({
         "tool": "oddsmith",
         "format": FORMAT,
         "version": env!("CARGO_PKG_VERSION"),
@@ -73,6 +79,9 @@ pub(super) fn manifest(findings: &Findings, files: &[String]) -> String {
         "inputs": findings.rules.inputs,
         "files": files,
     });
+    if let Some(play) = &findings.best_play {
+        manifest["goal"] = strategy::goal(findings, play);
+    }
     without_controls(&format!("{manifest:#}\n"))
 }
 

@@ -1,6 +1,7 @@
 //! Findings as Markdown, for a wiki, a forum or a chat.
 
 use super::night::{self, NightView};
+use super::strategy::{self, Section};
 use super::subject::Subject;
 use super::table::{self, Room, Table};
 use super::text::markdown as escaped;
@@ -55,7 +56,29 @@ pub(crate) fn markdown(findings: &Findings) -> String {
     for table in tables.iter().flatten() {
         text += &section(table);
     }
-    text + &format!("\n{}\n", escaped(&method::full(findings)))
+    text + &best_play(findings) + &format!("\n{}\n", escaped(&method::full(findings)))
+}
+
+fn best_play(findings: &Findings) -> String {
+    let Some(told) = strategy::told(findings, ROOM) else {
+        return String::new();
+    };
+    let mut text = format!("\n## Best play\n\n{}\n", escaped(&told.goal));
+    for part in &told.sections {
+        match part {
+            Section::Sentences { heading, rules } => {
+                text += &format!("\n## {}\n\n", escaped(heading));
+                for (instruction, aside) in rules {
+                    text += &format!("- {} {}\n", escaped(instruction), escaped(aside));
+                }
+            }
+            Section::Table { brief, .. } => text += &section(brief),
+        }
+    }
+    for note in &told.notes {
+        text += &format!("\n{}\n", escaped(note));
+    }
+    text
 }
 
 /// A table, with its title and notes.

@@ -24,6 +24,7 @@ mod preface;
 pub(crate) mod sensitivity;
 mod slice;
 mod story;
+mod strategy;
 mod subject;
 mod summary;
 mod table;

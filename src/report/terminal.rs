@@ -6,6 +6,7 @@ use comfy_table::{CellAlignment, LineStyle, TableStyle};
 use unicode_width::UnicodeWidthStr;
 
 use super::night::{self, NightView};
+use super::strategy::{self, Section};
 use super::subject::Subject;
 use super::table::{self, Room, Table};
 use super::text::{shortened, wrapped};
@@ -13,6 +14,7 @@ use super::{method, naming, preface, story};
 use crate::findings::Findings;
 
 const MOST_ROWS: usize = 150;
+const MOST_RULES: usize = 60;
 const MOST_ROWS_OF_DIFFERENCES: usize = 20;
 
 pub(super) fn room(width: usize) -> Room {
@@ -54,6 +56,33 @@ pub(crate) fn tables(findings: &Findings, width: usize) -> String {
         .chain(tests)
     {
         text += &paragraph(&finding.sentences(), "• ", room);
+    }
+    text + &best_play(findings, room)
+}
+
+/// Empty where nothing chooses.
+pub(super) fn best_play(findings: &Findings, room: Room) -> String {
+    let room = Room {
+        rows: MOST_RULES,
+        ..room
+    };
+    let Some(told) = strategy::told(findings, room) else {
+        return String::new();
+    };
+    let mut text = format!("\n{}", paragraph(&told.goal, "", room));
+    for section in told.sections {
+        match section {
+            Section::Sentences { heading, rules } => {
+                text += &format!("\n{}", paragraph(&format!("{heading}:"), "", room));
+                for (instruction, aside) in rules {
+                    text += &paragraph(&format!("{instruction} {aside}"), "• ", room);
+                }
+            }
+            Section::Table { brief, .. } => text += &table_text(&[brief], room),
+        }
+    }
+    for note in &told.notes {
+        text += &format!("\n{}", paragraph(note, "", room));
     }
     text
 }

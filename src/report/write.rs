@@ -6,7 +6,7 @@ use super::chart::Picture;
 use super::folder::{Destination, MANIFEST, PAGE, Stems, Writer};
 use super::night::{self, NightView};
 use super::subject::Subject;
-use super::{chart, chart_data, csv, html, json};
+use super::{chart, chart_data, csv, html, json, strategy};
 use crate::cancel::CancelToken;
 use crate::diagnostic::Result;
 use crate::findings::Findings;
@@ -20,6 +20,11 @@ pub(crate) fn write<'a>(
 ) -> Result<PathBuf> {
     let of_the_night = NightView::of(findings).map(night::plots);
     let charts = chart::all(findings, of_the_night.unwrap_or_default(), cancel)?;
+    let mut names = Stems::default();
+    charts.iter().for_each(|chart| _ = names.claim(&chart.stem));
+    let maps = strategy::maps(findings).into_iter();
+    let maps = maps.map(|(stem, map)| chart::painted_option_map(names.claim(&stem), &map));
+    let maps = maps.collect::<Result<Vec<_>>>()?;
     cancel.check()?;
     let mut draft = Writer::begin(out, &findings.name)?;
     draft.add("summary.csv", |file| csv::summary(findings, file))?;
@@ -38,6 +43,10 @@ pub(crate) fn write<'a>(
     if !findings.solves.is_empty() {
         draft.add("solutions.csv", |file| csv::solutions(findings, file))?;
     }
+    if let Some(play) = &findings.best_play {
+        let name = stems.claim("strategy") + ".csv";
+        draft.add(&name, |file| strategy::situations(findings, play, file))?;
+    }
     // A chart may have been given the name of one of the files above.
     for name in ["summary", "distribution", "comparison", "solutions"] {
         stems.claim(name);
@@ -50,7 +59,13 @@ pub(crate) fn write<'a>(
             })?;
         }
     }
-    let page = html::report(findings, &Subject::all(findings), &charts, &draft.files());
+    let page = html::report(
+        findings,
+        &Subject::all(findings),
+        [&charts, &maps],
+        &draft.files(),
+    );
+    let charts = Vec::from_iter(charts.into_iter().chain(maps));
     finish(draft, findings, &charts, &page, cancel)
 }
 

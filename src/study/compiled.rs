@@ -46,6 +46,8 @@ pub(super) struct CompiledCases {
     pub items: Vec<UserItem>,
     /// The first run's, where the scenario has a `[night]`.
     pub night: Option<NightOutline>,
+    /// The first `choose` or `oppose` of any run.
+    pub choice: Option<Span>,
     /// The compiler's, each once.
     pub warnings: Vec<Diagnostic>,
 }
@@ -53,6 +55,7 @@ pub(super) struct CompiledCases {
 struct Sample {
     measures: Vec<program::Measure>,
     usage: Usage,
+    choice: Option<Span>,
     fingerprint: Option<u128>,
     program: Option<Arc<Program>>,
 }
@@ -68,6 +71,7 @@ impl CompiledCases {
             Ok(Sample {
                 measures: program.measures.clone(),
                 usage,
+                choice: program::first_choice(&program.body).map(|it| it.place.span.clone()),
                 fingerprint: has_house_rules.then(|| fingerprint(&program)),
                 program: (kept.fetch_add(size, Relaxed) < ROOM).then(|| Arc::new(program)),
             })
@@ -75,7 +79,7 @@ impl CompiledCases {
 
         let mut joiner = Joiner::default();
         let mut errors = Errors::default();
-        let mut night = None;
+        let (mut night, mut choice) = (None, None);
         let mut usages = Usages::new(variants);
         let (mut programs, mut fingerprints) = (Vec::new(), Vec::new());
         for start in (0..grid.runs()).step_by(BATCH) {
@@ -93,6 +97,7 @@ impl CompiledCases {
                     if run == 0 {
                         night = sample.usage.night.take();
                     }
+                    choice = choice.take().or(sample.choice);
                     let paths = std::mem::take(&mut sample.usage.paths);
                     usages.add(grid.variant(run), sample.usage);
                     programs.push(sample.program);
@@ -141,6 +146,7 @@ impl CompiledCases {
             settings,
             items: items.into_values().collect(),
             night,
+            choice,
             warnings: warnings.into_values().collect(),
         })
     }

@@ -8,6 +8,7 @@ use super::progress::Progress;
 use super::run::Job;
 use super::{compare, house_rules, setup, verdicts, warnings, workers};
 use crate::diagnostic::Result;
+use crate::findings::strategy::BestPlay;
 use crate::findings::{Command, Findings, Run, RunConfig, RunId};
 use crate::scenario::case::Measures;
 
@@ -29,8 +30,11 @@ impl Study {
                 progress,
                 is_needed,
             };
-            job.answer(&program)
+            job.answer_and_strategy(&program)
         })?;
+        let (answers, strategies): (Vec<_>, Vec<_>) = answers.into_iter().unzip();
+        let strategies: Vec<_> = strategies.into_iter().flatten().collect();
+        let target = self.target.as_ref().ok().filter(|_| !strategies.is_empty());
         let (runs, imprecise): (Vec<_>, Vec<bool>) = answers.into_iter().unzip();
 
         let (grid, compiled, cancel) = (&self.grid, &self.compiled, &self.cancel);
@@ -77,6 +81,12 @@ impl Study {
             comparisons,
             charts: self.charts.clone(),
             uncharted: self.uncharted,
+            best_play: target.map(|target| BestPlay {
+                direction: target.direction,
+                measure: target.measure,
+                is_assumed: target.is_assumed,
+                strategies,
+            }),
             solves,
             expects,
             notes: self.notes.clone(),

@@ -3,7 +3,9 @@
 //! `Study::prepare` compiles every case and refuses whatever is wrong, before any die is rolled.
 //! `Study::run` then asks an engine about each case, and draws the conclusions.
 
+mod answer;
 mod balance;
+mod best_play;
 mod charts;
 mod compare;
 mod compiled;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::best_play::Target;
 use super::compiled::{CompiledCases, Thoroughness};
 use super::goals::Goals;
 use super::groups::Groups;
@@ -23,6 +24,8 @@ pub(crate) struct Study {
     pub(super) charts: Vec<Chart>,
     pub(super) uncharted: usize,
     pub(super) goals: Goals,
+    /// What choices aim at. An error is kept until something chooses, as a moved input may make it do.
+    pub(super) target: Result<Target>,
     pub(super) cancel: CancelToken,
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -42,6 +45,14 @@ impl Study {
         let (charts, uncharted) = charts::resolve(&grid, &compiled, &groups, &mut remarks);
         let goals = Goals::resolve(&grid, &groups, &mut remarks);
         let groups = groups.all;
+        let target = Target::of(&grid.scenario, &compiled.measures, compiled.choice.as_ref());
+        match (&target, &grid.scenario.objective, &compiled.choice) {
+            (Err(_), None, None) => {}
+            (Err(error), ..) => remarks.complaints.push(error.clone()),
+            (Ok(_), Some(objective), None) => remarks.complaints.push(Target::is_idle(objective)),
+            (Ok(target), None, Some(_)) => remarks.notes.push(target.note()),
+            _ => {}
+        }
         let complaints = [
             grid.scenario.warnings.clone(),
             std::mem::take(&mut remarks.complaints),
@@ -70,6 +81,7 @@ impl Study {
             charts,
             uncharted,
             goals,
+            target,
             cancel: cancel.clone(),
             notes,
             warnings,

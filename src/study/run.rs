@@ -32,8 +32,8 @@ pub(super) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The run, and whether it reached the cap before it was as precise as asked.
-    pub fn answer(&self, program: &Program) -> Result<(Run, bool)> {
+    /// The run of a program with no choice in it, and whether it reached the cap before it was as precise as asked.
+    pub fn by_engine(&self, program: &Program, engine: EngineChoice) -> Result<(Run, bool)> {
         let cheaply = |program: &Program| {
             let solved = exact::solve(program, Budget::CHEAP, &self.study.cancel);
             solved.map_err(|stop| Refusal {
@@ -41,7 +41,7 @@ impl Job<'_> {
                 costly: Vec::new(),
             })
         };
-        let answer = match self.config.engine {
+        match engine {
             EngineChoice::Exact => {
                 let answer = self.solve(program, |program| self.solve_in_full(program));
                 answer.map_err(|(_, error)| error)
@@ -53,10 +53,7 @@ impl Job<'_> {
                 answer => answer.map_err(|(_, error)| error),
             },
             engine => self.simulate(program, engine),
-        };
-        let (run, imprecise) = answer.map_err(|error| self.study.grid.locate(error, self.index))?;
-        self.progress.finish_run(run.trials.unwrap_or(0));
-        Ok((run, imprecise))
+        }
     }
 
     fn solve(
@@ -72,8 +69,12 @@ impl Job<'_> {
         }
         let program = &*tracks::up_to(program, steps, true);
         let tallies = solver(program).map_err(|it| (it.stop, explain_refusal(&it, program)))?;
+        Ok(self.exact_run(program, tallies))
+    }
+
+    pub fn exact_run(&self, program: &Program, tallies: Vec<Tally>) -> (Run, bool) {
         let readings = self.read(program, tallies);
-        Ok((self.run(program, readings, EngineChoice::Exact), false))
+        (self.run(program, readings, EngineChoice::Exact), false)
     }
 
     /// A large solution can take half a gigabyte, so however many threads there are, two solve at a time.
@@ -317,7 +318,7 @@ fn label_chances(
 }
 
 /// Names the measures that are too large, where others are not.
-fn explain_refusal(refusal: &Refusal, program: &Program) -> Diagnostic {
+pub(super) fn explain_refusal(refusal: &Refusal, program: &Program) -> Diagnostic {
     const MOST_NAMED: usize = 3;
     let costly = &refusal.costly;
     if refusal.stop != Stop::TooLarge || costly.is_empty() || program.measures.len() == 1 {

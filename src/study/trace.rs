@@ -1,5 +1,6 @@
 //! One trial of one case, played for a person to read: the first, or the first in which a condition holds.
 
+use super::best_play;
 use super::prepared::Study;
 use crate::compile::{self, Narration};
 use crate::diagnostic::{Diagnostic, Result, Source};
@@ -43,6 +44,9 @@ impl Study {
         let locate = |error| self.grid.locate(error, run);
         let case = self.grid.case(run);
         let (story, wanted) = compile::narrate(&case, until, Narration::Story).map_err(locate)?;
+        let solved =
+            |program| best_play::replay(program, &self.target, &self.cancel).map_err(locate);
+        let story = solved(story)?;
         // The story has compiled, so the calls can fail only by their number.
         let calls = || {
             let too_many = |error: Diagnostic| {
@@ -51,7 +55,7 @@ impl Study {
                     .help("trace a part of it, or tell it with `say` and leave out `--calls`")
             };
             let compiled = compile::narrate(&case, until, Narration::Calls);
-            compiled.map(|(program, _)| program).map_err(too_many)
+            solved(compiled.map_err(too_many)?.0)
         };
         let asked_for = (narration == Narration::Calls).then(calls).transpose()?;
         let stream = self.grid.stream(run, seed);
@@ -75,7 +79,7 @@ impl Study {
         };
         let play = |program, record| trace::play(program, &stream, number, record, &self.cancel);
         let told = asked_for.is_none().then(|| play(&story, Record::Notes));
-        let told = told.filter(|trial| !trial.events.is_empty());
+        let told = told.filter(|trial| trial.events.iter().any(|it| matches!(it, Event::Say(_))));
         let is_story = told.is_some();
         let with_calls;
         let (program, trial) = match told {

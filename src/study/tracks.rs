@@ -24,13 +24,13 @@ fn is_reach(measure: &Measure) -> bool {
     matches!(measure.role, Role::Reach(_))
 }
 
+pub(super) fn has_any(program: &Program) -> bool {
+    program.measures.iter().any(is_reach)
+}
+
 /// The program that only asks how far the tracks get. `None` if there are none.
 pub(super) fn scout(program: &Program) -> Option<Program> {
-    program
-        .measures
-        .iter()
-        .any(is_reach)
-        .then(|| program.with_measures(is_reach))
+    has_any(program).then(|| program.with_measures(is_reach))
 }
 
 /// Without the steps past `last`, nor what only a simulation needs if it `is_exact`.

@@ -1,15 +1,18 @@
 //! Asks every engine about every run, and tests their distributions against each other.
 
+use super::best_play::{self, Promise};
 use super::prepared::Study;
 use super::progress::Progress;
 use super::run::{Job, explain};
 use super::workers;
 use crate::analysis::{Distribution, Sample, agreement};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::best_play::BUDGET;
+use crate::engine::exact::Refusal;
 use crate::engine::simulate::Simulation;
 use crate::engine::{Stop, Tally, tables};
 use crate::findings::RunConfig;
-use crate::program::{Fault, Program};
+use crate::program::{Fault, Program, has_choices};
 use crate::scenario::EngineChoice;
 
 /// The chance that engines which are all right are said to disagree, over one whole `verify` command.
@@ -45,9 +48,13 @@ impl Study {
                 progress,
                 is_needed,
             };
-            let checked = cross_check(&job, &program, &program, threshold);
+            let checked = match has_choices(&program.body) {
+                true => under_best_play(&job, &program, threshold),
+                false => cross_check(&job, job.solve_in_full(&program), [&program; 2], threshold)
+                    .map_err(|stop| explain(stop, &program)),
+            };
             progress.finish_run(2 * config.trials);
-            checked.map_err(|stop| self.grid.locate(explain(stop, &program), index))
+            checked.map_err(|error| self.grid.locate(error, index))
         })?;
         let mut verification = Verification {
             runs,
@@ -71,15 +78,46 @@ impl Study {
     }
 }
 
+/// As `cross_check`, with the simulators replaying the strategy, whose solved value they must also come to.
+fn under_best_play(
+    job: &Job,
+    program: &Program,
+    threshold: f64,
+) -> Result<(bool, Vec<Diagnostic>)> {
+    let Study {
+        target,
+        cancel,
+        grid,
+        ..
+    } = job.study;
+    let (replay, solved, mean) = best_play::solve(program, target, cancel, job.is_needed, |it| {
+        (it.replay(), it.tallies(BUDGET, cancel), it.mean)
+    })?;
+    let goal = target.clone()?.goal_in(program)?.measure;
+    let replay = &replay.optimised();
+    // The one more test has its share of the risk.
+    let threshold = threshold / 2.0;
+    let explained = |stop| explain(stop, replay);
+    let (is_solved, mut found) =
+        cross_check(job, solved, [replay; 2], threshold).map_err(explained)?;
+    let dice = (
+        &grid.stream(job.index, job.config.seed)[..],
+        job.config.trials,
+    );
+    let promise = Promise { replay, goal, mean };
+    found.extend(promise.check(dice, threshold, cancel).map_err(explained)?);
+    Ok((is_solved, found))
+}
+
 /// Whether the run was solved exactly, and where the engines disagree. `to_tabulate` is the program that
 /// `simulate` starts from, which only a test of this very check would make different.
 fn cross_check(
     job: &Job,
-    program: &Program,
-    to_tabulate: &Program,
+    solved: std::result::Result<Vec<Tally>, Refusal>,
+    [program, to_tabulate]: [&Program; 2],
     threshold: f64,
 ) -> std::result::Result<(bool, Vec<Diagnostic>), Stop> {
-    let solved = match job.solve_in_full(program).map_err(|refusal| refusal.stop) {
+    let solved = match solved.map_err(|refusal| refusal.stop) {
         Ok(tallies) => Some(tallies),
         Err(Stop::TooLarge | Stop::TooManyValues { .. }) => None,
         Err(fault) => return Err(fault),
@@ -191,10 +229,11 @@ mod tests {
             progress: &Progress::default(),
             is_needed: &|| true,
         };
+        let program = fair.program(0).unwrap();
         let checked = cross_check(
             &job,
-            &fair.program(0).unwrap(),
-            &faulty.program(0).unwrap(),
+            job.solve_in_full(&program),
+            [&program, &faulty.program(0).unwrap()],
             FALSE_ALARM / 2.0,
         );
         checked

@@ -6,3 +6,4 @@ pub(super) mod evidence;
 pub(super) mod linter;
 mod namesakes;
 mod reach;
+pub(super) mod turns;

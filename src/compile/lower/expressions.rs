@@ -62,13 +62,7 @@ impl Lowering<'_> {
                 Ok(label)
             }
             ExprKind::Name(name) => self.name(name, span),
-            ExprKind::List(items) => {
-                let items = items
-                    .iter()
-                    .map(|item| self.value(item))
-                    .collect::<Flow<_>>()?;
-                self.make_list(items, span)
-            }
+            ExprKind::List(items) => self.written_list(items, span),
             ExprKind::Build {
                 item,
                 variable,

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use super::flow::Flow;
 use super::lowering::{INSTRUCTION_LIMIT, Lowering, NESTING_LIMIT};
+use crate::compile::values::choosing::ListBuilt;
 use crate::compile::values::kinds::with_fractions;
 use crate::compile::values::spelling::spelling;
 use crate::compile::values::value::{Parts, Scalar, Value};
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Name};
+use crate::program::Reg;
 
 const LIST_LIMIT: usize = 10_000;
 
@@ -99,7 +101,11 @@ impl Lowering<'_> {
         span: &Span,
     ) -> Flow<Value> {
         let source = self.list_of(over)?;
-        let items = self.each_item(variable, &source.values, |this| this.value(item))?;
+        let mut starts = Vec::new();
+        let items = self.each_item(variable, &source.values, |this| {
+            this.list_item(item, &mut starts)
+        })?;
+        self.note_list(starts, span);
         // A library builds too many lists for their names to be worth the time.
         let names = self
             .stack
@@ -110,6 +116,28 @@ impl Lowering<'_> {
         Ok(self
             .make_list(items, span)?
             .with_item_names(names.flatten()))
+    }
+
+    /// `[a, b, c]`.
+    pub(super) fn written_list(&mut self, items: &[Expr], span: &Span) -> Flow<Value> {
+        let mut starts = Vec::new();
+        let items = items.iter().map(|item| self.list_item(item, &mut starts));
+        let items = items.collect::<Flow<_>>()?;
+        self.note_list(starts, span);
+        self.make_list(items, span)
+    }
+
+    fn list_item(&mut self, item: &Expr, starts: &mut Vec<Reg>) -> Flow<Value> {
+        starts.extend(self.choosing.is_on.then(|| self.builder.next_register()));
+        self.value(item)
+    }
+
+    /// For the lint about choices and rolls that take turns.
+    fn note_list(&mut self, starts: Vec<Reg>, span: &Span) {
+        if starts.len() > 1 && self.stack.frame().home.is_users() {
+            let (span, end) = (span.clone(), self.builder.next_register());
+            self.choosing.lists.push(ListBuilt { span, starts, end });
+        }
     }
 
     pub(super) fn items_of(&mut self, list: &Expr) -> Flow<Vec<Value>> {

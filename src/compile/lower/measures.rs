@@ -88,7 +88,11 @@ impl Lowering<'_> {
                     self.night(night, change, specs.len(), &mut trial)?;
                 }
                 for (position, spec) in specs.iter().enumerate().filter(|_| change.is_none()) {
-                    let (value, given) = self.given(&spec.value, spec.given.as_ref())?;
+                    let is_goal = self.case.objective.as_ref().map_or(specs.len() == 1, |it| {
+                        let rest = it.measure.value.strip_prefix(&spec.name);
+                        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+                    });
+                    let (value, given) = self.given(&spec.value, spec.given.as_ref(), is_goal)?;
                     let entry = Entry {
                         position,
                         given,
@@ -114,7 +118,7 @@ impl Lowering<'_> {
             Measures::LastExpression { given } => {
                 let (last, before) = last_expression(self.case.script())?;
                 self.top_level(before)?;
-                let (value, given) = self.given(last, given.as_deref())?;
+                let (value, given) = self.given(last, given.as_deref(), true)?;
                 let path = match value {
                     Value::Record(_) => Vec::new(),
                     _ => vec![MeasureStep::Field("result".into())],
@@ -165,8 +169,14 @@ impl Lowering<'_> {
             .help("remove the `let`, or give it another name")
     }
 
-    /// The value, worked out only where the condition holds, and the condition.
-    fn given(&mut self, expr: &Expr, condition: Option<&Expr>) -> Flow<(Value, Operand)> {
+    /// The value, worked out only where the condition holds, and the condition. Choices aim at a goal's mean over
+    /// all trials, so there it is always worked out, and first, lest a choice in it see the condition's dice.
+    fn given(
+        &mut self,
+        expr: &Expr,
+        condition: Option<&Expr>,
+        is_goal: bool,
+    ) -> Flow<(Value, Operand)> {
         let measured = |this: &mut Self| {
             this.value(expr)
                 .and_then(|value| this.read_whole(&value, &expr.span))
@@ -174,6 +184,16 @@ impl Lowering<'_> {
         let Some(condition) = condition else {
             return Ok((measured(self)?, Operand::TRUE));
         };
+        if is_goal && self.choosing.is_on {
+            let count = self.stack.variables.len();
+            let before = self.stack.snapshot(count);
+            let value = measured(self)?;
+            let after = self.stack.snapshot(count);
+            self.stack.restore(before);
+            let holds = self.truth(condition)?.operand;
+            self.stack.restore(after);
+            return Ok((value, holds));
+        }
         let holds = self.truth(condition)?.operand;
         Ok(
             match self.branch(holds, &condition.span, measured, |_| Ok(Value::Unset))? {

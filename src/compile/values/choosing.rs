@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::value::Value;
 use crate::diagnostic::Span;
+use crate::program::Reg;
 
 /// A script is first compiled with this off, so that one with no choice pays nothing and keeps its errors.
 #[derive(Default)]
@@ -17,6 +18,15 @@ pub(in crate::compile) struct Choosing {
     pub held: Vec<Held>,
     /// In `let keep = [... for i in ...]`: the place of `i`, and `keep`.
     pub being_built: Option<(Span, Arc<str>)>,
+    /// The lists in the user's own code.
+    pub lists: Vec<ListBuilt>,
+}
+
+pub(in crate::compile) struct ListBuilt {
+    pub span: Span,
+    /// The first register of each item, and the first after the last.
+    pub starts: Vec<Reg>,
+    pub end: Reg,
 }
 
 pub(in crate::compile) struct Held {

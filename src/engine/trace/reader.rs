@@ -58,6 +58,17 @@ impl Reader<'_> {
             Note::Say(phrases) => {
                 Event::Say(phrases.iter().map(|phrase| self.said(phrase)).collect())
             }
+            Note::Choice {
+                is_opponents,
+                ends,
+                items,
+                taken,
+            } => self.choice(
+                *is_opponents,
+                ends.map(|it| self.number(it)),
+                items,
+                self.number(*taken),
+            ),
             Note::Call {
                 function,
                 arguments,
@@ -86,6 +97,32 @@ impl Reader<'_> {
                 before: self.value(before),
                 after: self.value(after),
             },
+        }
+    }
+
+    fn choice(
+        &mut self,
+        is_opponents: bool,
+        [first, last]: [i32; 2],
+        items: &[(Operand, Shown)],
+        taken: i32,
+    ) -> Event {
+        const MOST_TOLD: usize = 6;
+        let item = |number: i32| items.get((number as usize).wrapping_sub(1));
+        let is_open =
+            |it: &i32| *it != taken && item(*it).is_none_or(|(open, _)| self.number(*open) != 0);
+        let told: Vec<i32> = (first..=last).filter(is_open).take(MOST_TOLD).collect();
+        let closed = items
+            .iter()
+            .filter(|(open, _)| self.number(*open) == 0)
+            .count();
+        let more = last.abs_diff(first) as usize - closed - told.len();
+        let mut option =
+            |number| item(number).map_or(Value::Number(number), |(_, it)| self.value(it));
+        Event::Choice {
+            is_opponents,
+            taken: option(taken),
+            others: (told.into_iter().map(option).collect(), more),
         }
     }
 

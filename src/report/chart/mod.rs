@@ -8,6 +8,7 @@ mod compose;
 mod draw;
 mod font;
 mod joint;
+mod option_map;
 mod picture;
 mod plan;
 mod plot;
@@ -20,7 +21,8 @@ mod tornado;
 mod track;
 mod values;
 
+pub(super) use option_map::{OptionMap, OptionPanel};
 pub(crate) use picture::{Drawing, Screen};
-pub(super) use picture::{Picture, all, painted, painted_tornado};
+pub(super) use picture::{Picture, all, painted, painted_option_map, painted_tornado};
 pub(super) use plot::{Categories, Form, Panel, Plot, Tint};
 pub(super) use tornado::{Tornado, TornadoBar, TornadoRow};

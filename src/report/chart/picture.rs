@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::canvas::Canvas;
+use super::option_map::OptionMap;
 use super::plan;
 use super::plot::Plot;
 use super::tornado::Tornado;
@@ -67,6 +68,10 @@ pub(in crate::report) fn painted_tornado(stem: String, tornado: &Tornado) -> Res
     picture(stem, &tornado.title, |width| {
         draw::draw_tornado(tornado, width)
     })
+}
+
+pub(in crate::report) fn painted_option_map(stem: String, map: &OptionMap) -> Result<Picture> {
+    picture(stem, &map.title, |width| draw::draw_option_map(map, width))
 }
 
 fn picture(stem: String, title: &str, draw: impl Fn(f64) -> Canvas) -> Result<Picture> {

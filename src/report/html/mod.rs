@@ -4,6 +4,7 @@ mod document;
 mod index;
 mod page;
 mod rules;
+mod strategy;
 mod table;
 
 pub(super) use document::document;

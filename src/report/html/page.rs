@@ -6,6 +6,7 @@ use maud::{Markup, PreEscaped, html};
 
 use super::document::{document, link, paragraphs};
 use super::rules;
+use super::strategy::best_play;
 use super::table::{ROOM, section};
 use crate::analysis::Standing;
 use crate::diagnostic::Diagnostic;
@@ -19,11 +20,11 @@ use crate::report::table::{self, Table};
 use crate::report::text::plain;
 use crate::report::{method, preface, story};
 
-/// `files` are the CSV files beside it.
+/// `maps` are of its strategies, and `files` are the CSV files beside it.
 pub(in crate::report) fn report(
     findings: &Findings,
     subjects: &[Subject],
-    charts: &[Picture],
+    [charts, maps]: [&[Picture]; 2],
     files: &[String],
 ) -> String {
     let body = html! {
@@ -34,9 +35,11 @@ pub(in crate::report) fn report(
             p.note { (method::full(findings)) }
 
             nav {
+                @if findings.best_play.is_some() { a href="#strategy" { "Best play" } " " }
                 a href="#charts" { "Charts" } " " a href="#tables" { "Tables" } " "
                 a href="#rules" { "Rules in force" } " " a href="#again" { "Run it again" }
             }
+            (best_play(findings, html! { @for map in maps { (figure(map)) } }))
             h2 #charts { "Charts" }
             @for chart in charts { (figure(chart)) }
             @if findings.uncharted > 0 {

@@ -27,7 +27,11 @@ fn scenes<'e>(events: &mut std::slice::Iter<'e, Event>) -> (Vec<Scene<'e>>, Opti
             _ => (Vec::new(), Some(event)),
         };
         let is_eventful = match event {
-            Event::Roll(_) | Event::Deal { .. } | Event::Order { .. } | Event::Say(_) => true,
+            Event::Roll(_)
+            | Event::Deal { .. }
+            | Event::Order { .. }
+            | Event::Say(_)
+            | Event::Choice { .. } => true,
             _ => inside.iter().any(|scene| scene.is_eventful),
         };
         let result = if let Some(Event::Return(result)) = end {

@@ -4,9 +4,9 @@
 //! before. The values in it come from rosters and flags, so they are always plain text.
 
 use super::line::Line;
-use super::values::{listed, name_of};
+use super::values::{choice, listed, name_of};
 use crate::program::event::{Event, Said, Value};
-use crate::report::text::plain;
+use crate::report::text::{capitalised, plain};
 
 /// One `say`.
 pub(super) struct Saying {
@@ -50,6 +50,14 @@ pub(super) fn lines(events: &[Event]) -> Vec<Line> {
     let mut headings: Vec<usize> = Vec::new();
     let sayings = events.iter().filter_map(|event| match event {
         Event::Say(parts) => Saying::new(parts),
+        Event::Choice {
+            is_opponents,
+            taken,
+            others,
+        } => Some(Saying {
+            role: Role::Line,
+            text: capitalised(&plain(&choice(*is_opponents, taken, others))) + ".",
+        }),
         _ => None,
     });
     for Saying { role, text } in sayings {

@@ -1,5 +1,6 @@
 //! Values in a few words.
 
+use crate::phrases;
 use crate::program::event::Value;
 
 pub(super) fn listed<T: ToString>(items: impl Iterator<Item = T>) -> String {
@@ -45,6 +46,25 @@ pub(super) fn as_name(value: &Value) -> Option<&str> {
 /// As the language would write it, but a record that has a name goes by it.
 pub(super) fn brief(value: &Value) -> String {
     name_of(value).map_or_else(|| with_fields(value), str::to_owned)
+}
+
+/// `the player chooses "roll" over "hold"`.
+pub(super) fn choice(
+    is_opponents: bool,
+    taken: &Value,
+    (others, more): &(Vec<Value>, usize),
+) -> String {
+    let who = if is_opponents { "opponent" } else { "player" };
+    let mut others: Vec<String> = others.iter().map(brief).collect();
+    others.extend((*more > 0).then(|| format!("{more} more")));
+    match others.is_empty() {
+        true => format!("the {who} can only choose {}", brief(taken)),
+        false => format!(
+            "the {who} chooses {} over {}",
+            brief(taken),
+            phrases::listed(&others)
+        ),
+    }
 }
 
 /// As `brief`, but with the fields of the outermost record whether it has a name or not.

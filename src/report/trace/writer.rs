@@ -144,6 +144,11 @@ impl<'e> TraceWriter<'e> {
                     self.write(dice::order(numbers, positions, cast));
                 }
                 Event::Say(parts) => self.said(parts),
+                Event::Choice {
+                    is_opponents,
+                    taken,
+                    others,
+                } => self.write_complete(values::choice(*is_opponents, taken, others)),
                 Event::Return(_) | Event::TurnOver => {}
             }
         }

@@ -105,6 +105,7 @@ impl Tuning {
             charts: Vec::new(),
             uncharted: 0,
             goals: Goals::default(),
+            target: self.study.target.clone(),
             cancel: cancel.clone(),
             notes: Vec::new(),
             warnings: Vec::new(),

@@ -11,6 +11,7 @@ use crate::analysis::{self, Standing};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::engine::exact::{self, Budget};
 use crate::findings::{RunConfig, Test};
+use crate::program::has_choices;
 use crate::scenario::EngineChoice;
 use crate::study::goals::judge;
 use crate::study::progress::Progress;
@@ -74,8 +75,11 @@ impl<'a> Screen<'a> {
         let study = &tuning.study;
         let engines = workers::in_order(tuning.runs.len(), |position, _| {
             let run = tuning.runs[position];
-            let is_slow = config.engine == EngineChoice::Auto
-                && exact::solve(&*study.program(run)?, QUICK, &study.cancel).is_err();
+            // A program that chooses has to be solved whichever engine then reads it.
+            let is_slow = config.engine == EngineChoice::Auto && {
+                let program = study.program(run)?;
+                !has_choices(&program.body) && exact::solve(&program, QUICK, &study.cancel).is_err()
+            };
             Ok(match is_slow {
                 true => (run, EngineChoice::Simulate),
                 false => (run, config.engine),

@@ -11,7 +11,7 @@ use crate::findings::RunConfig;
 use crate::findings::night::{Fate, WhatIf};
 use crate::scenario::night::{Night, Rest};
 use crate::study::prepared::Study;
-use crate::study::workers;
+use crate::study::{best_play, workers};
 
 /// The share of the night's own trials, and the limits on the number that this comes to.
 const SHARE: u64 = 20;
@@ -34,6 +34,10 @@ pub(super) fn all(
         study.cancel.check()?;
         // A night that the rules refuse, such as one with a foe too many, is no reason to withhold the real one.
         let Ok(program) = compile::compile_changed(&case, change, outline) else {
+            return Ok(None);
+        };
+        // Nor is a goal that it does not measure, or a strategy that is out of reach.
+        let Ok(program) = best_play::replay(program, &study.target, &study.cancel) else {
             return Ok(None);
         };
         let stream = [

@@ -77,6 +77,7 @@ pub(super) fn findings(
         name: scenario.name.clone(),
         title: scenario.title.clone().or_else(|| night::title(grid)),
         night: None,
+        best_play: None,
         description: scenario.description.clone(),
         is_quick_question: false,
         command,

@@ -51,7 +51,20 @@ impl Player<'_> {
                 span: Span::whole(&Source::new("--set", planned.shown.input.clone())),
             })));
         }
-        let wanted = || self.figures.iter().map(|it| it.measure.index());
+        // Choices go by the goal, whichever measures were asked about.
+        let goal = self
+            .study
+            .target
+            .as_ref()
+            .ok()
+            .filter(|it| !it.is_assumed || compiled.choice.is_some());
+        let asked = self.figures.iter().map(|it| it.measure);
+        let wanted = || {
+            asked
+                .clone()
+                .chain(goal.map(|it| it.measure))
+                .map(|it| it.index())
+        };
         let wants_a_track = wanted().any(|at| compiled.measures[at].steps.is_some());
         let mut was_wanted = false;
         let is_wanted = |measure: &Measure| match measure.role {

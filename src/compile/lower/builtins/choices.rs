@@ -6,12 +6,13 @@ use rustc_hash::FxHashSet;
 
 use crate::compile::lower::flow::Flow;
 use crate::compile::lower::lowering::Lowering;
+use crate::compile::narrator::Narration;
 use crate::compile::values::uneven::is_uneven;
 use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, ExprKind};
 use crate::program::{
-    BinOp, Choice, ChoiceItem, ChoicePlace, Chooser, FaultKind, Operand, Origin, Reg, Shown,
+    BinOp, Choice, ChoiceItem, ChoicePlace, Chooser, FaultKind, Note, Operand, Origin, Reg, Shown,
     Variable,
 };
 
@@ -65,6 +66,8 @@ impl Lowering<'_> {
             span: span.clone(),
             calls: calls.collect(),
         });
+        let told = (self.narration != Narration::None)
+            .then(|| Vec::from_iter(items.iter().map(|it| (it.is_open, it.value.clone()))));
         let choice = Choice {
             output: Reg(0),
             first,
@@ -76,7 +79,16 @@ impl Lowering<'_> {
         };
         self.choosing.choices += 1;
         self.spend(4 * choice.variables.len(), span)?;
-        Ok(self.builder.choice(choice))
+        let taken = self.builder.choice(choice);
+        if let Some(items) = told {
+            self.speaker().note(Note::Choice {
+                is_opponents: chooser == Chooser::Opponent,
+                ends: [first, last],
+                items,
+                taken,
+            });
+        }
+        Ok(taken)
     }
 
     fn variables_held(&mut self) -> Vec<Variable> {

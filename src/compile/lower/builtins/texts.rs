@@ -37,7 +37,10 @@ pub(super) fn say(this: &mut Lowering, arguments: &[&Expr], span: &Span) -> Flow
     // Either would make the trial that is told differ from the trials that are counted.
     let mut rolls = false;
     visit(&block, &mut |stmt| {
-        rolls |= matches!(stmt, Stmt::Roll(_) | Stmt::Order { .. } | Stmt::Deal(_))
+        rolls |= matches!(
+            stmt,
+            Stmt::Roll(_) | Stmt::Order { .. } | Stmt::Deal(_) | Stmt::Choice(_)
+        )
     });
     let assigns = (before.iter().zip(&this.stack.variables))
         .any(|(old, new)| old.name.is_some() && !old.value.is_same(&new.value));
