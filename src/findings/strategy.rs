@@ -6,7 +6,7 @@ use super::index::{MeasureId, RunId};
 use super::setup::Value;
 use crate::scenario::Direction;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct BestPlay {
     pub direction: Direction,
     pub measure: MeasureId,
@@ -16,7 +16,7 @@ pub(crate) struct BestPlay {
     pub strategies: Vec<Strategy>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Strategy {
     pub run: RunId,
     /// The goal's mean over all trials, as the solver found it.
@@ -38,7 +38,7 @@ pub(crate) struct Written {
     pub is_opponents: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Decision {
     pub written: Written,
     pub situations: Situations,
@@ -53,7 +53,7 @@ pub(crate) struct Decision {
 }
 
 /// Those that arise under best play, with more than one option open.
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Situations {
     pub variables: Vec<Variable>,
     pub options: Vec<Value>,
