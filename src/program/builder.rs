@@ -8,8 +8,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{
-    ArrayOp,    BinOp, Block, CardField, Choice, Deal, If, Merge, Op, Operand, Range, Reg, Roll, SiteId, Sort,
-    Stmt, has_choices,
+    ArrayOp, BinOp, Block, CardField, Choice, Deal, If, Merge, Op, Operand, Range, Reg, Roll,
+    SiteId, Sort, Stmt, has_choices,
 };
 
 #[derive(Default)]

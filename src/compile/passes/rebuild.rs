@@ -3,7 +3,9 @@
 
 use super::unroll::turns_to_unroll;
 use crate::program::{Arm, Builder, has_choices};
-use crate::program::{ArrayOp, Op, BinOp, Carried, If, Loop, Measure, Operand, Program, Range, Reg, Stmt};
+use crate::program::{
+    ArrayOp, BinOp, Carried, If, Loop, Measure, Op, Operand, Program, Range, Reg, Stmt,
+};
 
 /// Both arms of an `if` are worked out in every trial where they have no more than this.
 const MOST_FLATTENED: usize = 24;
@@ -113,12 +115,21 @@ impl Copier<'_> {
                 }
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
-                Stmt::Draw { key, table, outputs } => {
+                Stmt::Draw {
+                    key,
+                    table,
+                    outputs,
+                } => {
                     let fresh = |old: &Reg| self.builder.register(self.old.ranges[old.index()]);
                     let drawn: Vec<Reg> = outputs.iter().map(fresh).collect();
-                    (outputs.iter().zip(&drawn)).for_each(|(old, new)| self.set(*old, (*new).into()));
+                    (outputs.iter().zip(&drawn))
+                        .for_each(|(old, new)| self.set(*old, (*new).into()));
                     let (key, table) = (self.get(*key), table.clone());
-                    self.builder.push(Stmt::Draw { key, table, outputs: drawn });
+                    self.builder.push(Stmt::Draw {
+                        key,
+                        table,
+                        outputs: drawn,
+                    });
                 }
                 Stmt::Share(_) | Stmt::Note(_) => {
                     unreachable!("shares and notes are never optimised")
@@ -141,20 +152,22 @@ impl Copier<'_> {
                 .map(|merge| this.get(if taken { merge.then } else { merge.otherwise }))
                 .collect()
         };
-        let has_arrays = (branch.results.iter()).any(|it| self.old.lengths.contains_key(&it.output));
-        let values = if self.flattens && is_cheap(branch) && !has_arrays && condition.constant().is_none() {
-            self.excused = self.builder.not(condition);
-            let then: Vec<_> = arm(self, true);
-            self.excused = condition;
-            let otherwise: Vec<_> = arm(self, false);
-            self.excused = Operand::FALSE;
-            then.into_iter()
-                .zip(otherwise)
-                .map(|(a, b)| self.builder.select(condition, a, b))
-                .collect()
-        } else {
-            self.under(condition, arm)
-        };
+        let has_arrays =
+            (branch.results.iter()).any(|it| self.old.lengths.contains_key(&it.output));
+        let values =
+            if self.flattens && is_cheap(branch) && !has_arrays && condition.constant().is_none() {
+                self.excused = self.builder.not(condition);
+                let then: Vec<_> = arm(self, true);
+                self.excused = condition;
+                let otherwise: Vec<_> = arm(self, false);
+                self.excused = Operand::FALSE;
+                then.into_iter()
+                    .zip(otherwise)
+                    .map(|(a, b)| self.builder.select(condition, a, b))
+                    .collect()
+            } else {
+                self.under(condition, arm)
+            };
         self.set_all(branch.results.iter().map(|merge| merge.output), values);
     }
 
@@ -202,8 +215,9 @@ impl Copier<'_> {
         let mut changing = Vec::new();
         for (old, first) in repeat.carried.iter().zip(state) {
             let range = self.old.ranges[old.reg.index()];
-            let never_changes =
-                old.next == old.reg.into() || old.next == old.first || self.constant(old.reg).is_some();
+            let never_changes = old.next == old.reg.into()
+                || old.next == old.first
+                || self.constant(old.reg).is_some();
             if never_changes && old.reg != repeat.condition {
                 self.set(old.reg, first);
             } else {

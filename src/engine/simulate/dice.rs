@@ -109,7 +109,13 @@ impl Dice {
 fn scale_to_sides(out: &mut [i32], sides: &[i32], wanted: &[i32], generator: &mut Pcg64Mcg) {
     let rest = |scaled: i32| scaled & (FINE_SIDES - 1);
     let [sides, wanted] = [sides, wanted].map(|it| it.as_chunks::<LANE_GROUP>().0);
-    for ((out, sides), wanted) in out.as_chunks_mut::<LANE_GROUP>().0.iter_mut().zip(sides).zip(wanted) {
+    for ((out, sides), wanted) in out
+        .as_chunks_mut::<LANE_GROUP>()
+        .0
+        .iter_mut()
+        .zip(sides)
+        .zip(wanted)
+    {
         let (mut scaled, mut doubtful) = ([0; LANE_GROUP], 0);
         for lane in 0..LANE_GROUP {
             scaled[lane] = out[lane].wrapping_sub(1).wrapping_mul(sides[lane]);

@@ -288,7 +288,10 @@ impl ColumnStep {
                 die: Die::Stream(_),
                 ..
             } => 3,
-            Self::Throw { die: Die::FewSides(..), .. } => 8,
+            Self::Throw {
+                die: Die::FewSides(..),
+                ..
+            } => 8,
             Self::Throw { .. } => 30,
             Self::Draw { .. } => 18,
             _ => 1,

@@ -107,7 +107,10 @@ impl BatchPlanner<'_> {
             }
             let results: Vec<_> = branch.results.iter().map(result).collect();
             let mask = match masks.first() {
-                Some(other) => self.mask_of(Tests::from_iter([Test::truth(mask), Test::truth(*other).not()])),
+                Some(other) => self.mask_of(Tests::from_iter([
+                    Test::truth(mask),
+                    Test::truth(*other).not(),
+                ])),
                 None => self.narrow(mask, branch.condition, taken),
             };
             let (region, own) = self.region((arm, mask), (&results, &owned), |this, own| {

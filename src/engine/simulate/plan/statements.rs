@@ -134,17 +134,38 @@ impl BatchPlanner<'_> {
     }
 
     /// Plans all but the last step of a remainder, and gives that.
-    fn quick_remainder(&mut self, out: Slot, from: Slot, range: Range, divisor: i32) -> Option<ColumnStep> {
+    fn quick_remainder(
+        &mut self,
+        out: Slot,
+        from: Slot,
+        range: Range,
+        divisor: i32,
+    ) -> Option<ColumnStep> {
         if divisor > 0 && divisor.count_ones() == 1 {
             let (op, b) = (BinOp::And, Input::Constant(divisor - 1));
-            return Some(ColumnStep::Binary { op, out, a: from, b });
+            return Some(ColumnStep::Binary {
+                op,
+                out,
+                a: from,
+                b,
+            });
         }
         let quotient = quick_division(out, from, range, divisor)?;
         let multiple = self.take();
         self.push(quotient);
-        self.push(ColumnStep::Binary { op: BinOp::Mul, out: multiple, a: out, b: Input::Constant(divisor) });
+        self.push(ColumnStep::Binary {
+            op: BinOp::Mul,
+            out: multiple,
+            a: out,
+            b: Input::Constant(divisor),
+        });
         self.free.push(multiple);
-        Some(ColumnStep::Binary { op: BinOp::Sub, out, a: from, b: Input::Column(multiple) })
+        Some(ColumnStep::Binary {
+            op: BinOp::Sub,
+            out,
+            a: from,
+            b: Input::Column(multiple),
+        })
     }
 
     fn roll(&mut self, roll: &Roll, mask: Slot) -> LaneStep {
