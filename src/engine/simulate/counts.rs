@@ -97,7 +97,7 @@ impl Counts {
 
 /// Counts these values, which lie in `bounds`.
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 pub(super) fn record(counts: &mut Counts, values: &[i32], bounds: Range) {

@@ -14,7 +14,7 @@ use super::steps::{Cards, LaneDeal};
 use crate::engine::Stop;
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 pub(super) fn deal(machine: &mut Machine, deal: &LaneDeal, mask: Slot) -> Result<(), Stop> {

@@ -230,7 +230,7 @@ fn next_faces(faces: &mut [i32], fractions: &mut [i32], sides: u32, bits: u32) {
 }
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn refill(stream: &mut Stream, generator: &mut Pcg64Mcg) {

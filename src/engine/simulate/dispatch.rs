@@ -19,7 +19,7 @@ const TURNS_EXPECTED: usize = 3;
 const SUSPICIOUS_WORK: u64 = 20_000;
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 pub(super) fn run(machine: &mut Machine, steps: &[LaneStep]) -> Result<(), Stop> {
@@ -34,6 +34,9 @@ pub(super) fn run(machine: &mut Machine, steps: &[LaneStep]) -> Result<(), Stop>
             LaneStep::Order(ref it, mask) => order(machine, it, mask)?,
             LaneStep::Sort(ref it, mask) => sort(machine, it, mask)?,
             LaneStep::Deal(ref it, mask) => deal(machine, it, mask)?,
+            LaneStep::Guarded(ref region) if machine.is_plainly_busy(region) => {
+                run(machine, &region.steps)?
+            }
             LaneStep::Guarded(ref region) => match count(machine.columns.get(region.mask)) {
                 0 => {}
                 active if machine.is_worth_packing(region, active, region.cost) => {
@@ -48,7 +51,7 @@ pub(super) fn run(machine: &mut Machine, steps: &[LaneStep]) -> Result<(), Stop>
 }
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn run_loop(machine: &mut Machine, repeat: &LaneLoop, mut may_scout: bool) -> Result<(), Stop> {

@@ -20,7 +20,7 @@ pub(super) const TIE_SIDES: i32 = 1 << THROW_BITS;
 const MOST_FOR_ONE_THROW: usize = 16;
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 pub(super) fn order(machine: &mut Machine, order: &LaneOrder, mask: Slot) -> Result<(), Stop> {

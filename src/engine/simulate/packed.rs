@@ -11,6 +11,8 @@ use crate::program::Range;
 pub(super) struct PackedTable {
     words: [i32; 4],
     indices: Range,
+    /// Whether an index can be past an end.
+    clamps: bool,
     least: i32,
     /// The bits in a field. With several words it is a power of two, so that no field lies across two.
     bits: i32,
@@ -21,7 +23,8 @@ impl PackedTable {
         let range = Range::around(values);
         let needed = Some(range.count().next_power_of_two().ilog2().max(1) as usize)
             .filter(|bits| *bits <= 16)?;
-        let bits = if needed * values.len() <= 32 {
+        let bits = if needed * values.len() <= 32 && needed.next_power_of_two() * values.len() > 32
+        {
             needed
         } else {
             needed.next_power_of_two()
@@ -37,31 +40,43 @@ impl PackedTable {
         Some(Self {
             words,
             indices,
+            clamps: true,
             least: range.low,
             bits: bits as i32,
         })
     }
 
+    pub fn for_indices(self, indices: Range) -> Self {
+        let clamps = !indices.within(self.indices);
+        Self { clamps, ..self }
+    }
+
     #[inline(always)]
     pub fn read(self, out: &mut [i32], index: &[i32]) {
-        let Self {
-            words: [a, b, c, d],
-            indices,
-            least,
-            bits,
-        } = self;
-        let keep = (1 << bits) - 1;
-        let bit = |index: i32| {
-            index
-                .max(indices.low)
-                .min(indices.high)
-                .wrapping_sub(indices.low)
-                .wrapping_mul(bits)
-        };
+        let (Range { low, high }, bits) = (self.indices, self.bits);
+        if self.clamps || bits.count_ones() > 1 {
+            self.read_at(out, index, |index| {
+                index
+                    .max(low)
+                    .min(high)
+                    .wrapping_sub(low)
+                    .wrapping_mul(bits)
+            });
+        } else {
+            self.read_at(out, index, |index| {
+                index.wrapping_sub(low).wrapping_shl(bits.trailing_zeros())
+            });
+        }
+    }
+
+    /// `bit` gives where an index's field starts.
+    #[inline(always)]
+    fn read_at(self, out: &mut [i32], index: &[i32], bit: impl Fn(i32) -> i32) {
+        let ([a, b, c, d], keep) = (self.words, (1 << self.bits) - 1);
         let field = |word: i32, bit: i32| {
-            ((word.cast_unsigned() >> (bit & 31)).cast_signed() & keep).wrapping_add(least)
+            ((word.cast_unsigned() >> (bit & 31)).cast_signed() & keep).wrapping_add(self.least)
         };
-        match bit(indices.high) {
+        match bit(self.indices.high) {
             ..32 => map(out, index, |index| field(a, bit(index))),
             32..64 => map(out, index, |index| {
                 field(pick(bit(index) >= 32, b, a), bit(index))

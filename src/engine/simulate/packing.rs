@@ -16,6 +16,7 @@
 //! which die, so it is decided by counted costs, never by the CPU or the clock.
 
 use super::columns::{LANE_GROUP, Lanes};
+use super::kernels::count;
 use super::machine::Machine;
 use super::steps::{Region, WORK};
 use crate::engine::Stop;
@@ -33,6 +34,17 @@ impl Machine<'_> {
         );
         let saved = (width - active.next_multiple_of(LANE_GROUP)).saturating_mul(saving);
         saved > width * LISTING_COST + moved * (active * MOVING_COST + 300)
+    }
+
+    /// Whether a look at the first few lanes shows that a region is needed, and not worth packing.
+    #[inline(always)]
+    pub fn is_plainly_busy(&self, region: &Region) -> bool {
+        const SAMPLE: usize = 128;
+        let mask = self.columns.get(region.mask);
+        mask.first_chunk::<SAMPLE>().is_some_and(|sample| {
+            let fewest_likely = count(sample).saturating_sub(SAMPLE / 16) * mask.len() / SAMPLE;
+            fewest_likely > 0 && !self.is_worth_packing(region, fewest_likely, region.cost)
+        })
     }
 
     /// Runs `body` on the first `most` masked lanes alone, moved together. Any others stay in the mask.

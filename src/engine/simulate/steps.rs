@@ -28,7 +28,6 @@ pub(super) struct BatchPlan {
     pub slots: usize,
     /// Trials in a batch.
     pub lanes: usize,
-    pub tile: usize,
     /// Columns that hold one value throughout.
     pub constants: Vec<(Slot, i32)>,
     /// Columns that hold each lane's own number.

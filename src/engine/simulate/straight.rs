@@ -1,8 +1,9 @@
 //! Runs steps that have no branch among them, a *tile* of lanes at a time.
 //!
-//! A step is so simple that it waits on memory. Whole columns are too long for more than a few to stay in the
-//! CPU's first cache, but a tile of each of thirty does, so most steps find their inputs there.
+//! Only four whole columns fit in the CPU's first cache. A tile of each of sixteen does, so most steps find
+//! their inputs there.
 
+use super::columns::{Column, padded};
 use super::inputs::Input;
 use super::kernels::{self, map};
 use super::machine::Machine;
@@ -10,17 +11,18 @@ use super::steps::ColumnStep;
 use crate::engine::Stop;
 use crate::program::Fault;
 
+const SMALLEST_TILE: usize = 512;
 /// A step takes some microseconds at most, so a cancel is noticed within a few milliseconds.
 const STEPS_BETWEEN_CHECKS: usize = 512;
 
 pub(super) fn run_straight(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
     let (lanes, width) = (machine.columns.lanes, machine.columns.width());
     let tiles = if steps.len() > 2 {
-        (width / machine.plan.tile).max(1)
+        (width / SMALLEST_TILE).max(1)
     } else {
         1
     };
-    let tile = super::columns::padded(width / tiles);
+    let tile = padded(width / tiles);
     let outcome = (0..width).step_by(tile).try_for_each(|first| {
         (machine.columns.first, machine.columns.lanes) = (first, tile.min(lanes - first));
         steps
@@ -32,12 +34,12 @@ pub(super) fn run_straight(machine: &mut Machine, steps: &[ColumnStep]) -> Resul
 }
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn run_tile(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
     machine.check_cancel()?;
-    let mut column = super::columns::Column::default();
+    let mut column = Column::default();
     /// A closure would be compiled for the plainest CPU, so the kernel is pasted in.
     macro_rules! write {
         ($slot:expr, |$out:ident, $columns:ident| $kernel:expr) => {{

@@ -269,3 +269,22 @@ fn a_cancel_stops_the_simulator_inside_a_block() {
         assert_eq!(ran, Err(Stop::Cancelled), "{script}");
     }
 }
+
+#[test]
+fn a_die_with_rolled_sides_is_fair() {
+    // Scaling 65,536 fractions gives 536 of 1,000 faces one more than the rest, which would be 54.0% of all throws.
+    let program = crate::engine::tests::program("d(if d1000000 == 1 { 2 } else { 1000 })");
+    let mut simulation = Simulation::new(&program, b"fair");
+    simulation
+        .run_to(2_000_000, &CancelToken::default(), &|_| {})
+        .unwrap();
+    let Tally::Counts(counts) = &simulation.tallies()[0] else {
+        panic!("a simulation counts");
+    };
+    let up_to = |face: i32| (face * 65_536 + 999) / 1000;
+    let favoured = counts
+        .iter()
+        .filter(|(face, _)| up_to(*face) - up_to(face - 1) == 66);
+    let share = favoured.map(|(_, count)| count).sum::<u64>() as f64 / 2e6;
+    assert!((share - 0.536).abs() < 0.0015, "{share}");
+}

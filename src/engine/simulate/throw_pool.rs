@@ -13,7 +13,7 @@ use crate::engine::Stop;
 use crate::program::Range;
 
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 pub(super) fn throw_pool(machine: &mut Machine, pool: &DicePool) -> Result<(), Stop> {
@@ -170,7 +170,7 @@ fn throw_again(
 
 /// Takes a column of first throws through its rerolls and its compounding.
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn settle(
@@ -215,7 +215,7 @@ fn settle(
 
 /// Throws the dice that explosions added, and those that they add in turn.
 #[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+bmi2+popcnt",
+    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
     "x86_64+avx2+bmi2+popcnt"
 ))]
 fn throw_added(

@@ -1,6 +1,7 @@
 //! Tests that hold the engines against a brute force, against known answers, and against each other.
 
 mod agreement;
+mod arrays;
 mod brute;
 mod exact;
 mod expressions;

@@ -23,6 +23,9 @@ use crate::engine::simulate::inputs::{Input, Test};
 use crate::engine::simulate::steps::{ColumnStep, LaneAccess, LaneStep};
 use crate::program::{ArrayOp, Operand, Reg};
 
+/// Up to this many items, a pass over every one is quicker than going to each lane's own.
+const MOST_BY_COLUMN: usize = 8;
+
 const READS_COLUMNS: Access = Access {
     writes: false,
     by_column: true,
@@ -161,7 +164,7 @@ impl BatchPlanner<'_> {
             return self.storages.give(storage, reg);
         }
         let (out, position) = (self.define(reg), self.column(position));
-        if places.clone().count() > super::knob("BLEND", 8) {
+        if places.clone().count() > MOST_BY_COLUMN {
             let access = self.by_lane(storage, position, false);
             return self.steps.push(LaneStep::Gather { out, access });
         }
@@ -188,7 +191,7 @@ impl BatchPlanner<'_> {
             then: self.input(position),
             otherwise: Input::Constant(0),
         });
-        if range.places(1, length).count() > super::knob("BLEND", 8) {
+        if range.places(1, length).count() > MOST_BY_COLUMN {
             let (access, from) = (self.by_lane(storage, masked, true), self.column(value));
             self.steps.push(LaneStep::Scatter { from, access });
         } else {

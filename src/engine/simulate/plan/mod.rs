@@ -10,7 +10,7 @@ mod storage;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{LANE_GROUP, MOST_LANES};
+use super::columns::{LANE_GROUP, MOST_LANES, padded};
 use super::fusion::Fused;
 use super::steps::{BatchPlan, LANE_NUMBERS, Measured, ROOT_MASK};
 use crate::program::{Operand, Program};
@@ -19,6 +19,10 @@ use storage::Storages;
 
 /// The values that all the columns may hold together, so that a huge program still fits in memory.
 const MOST_CELLS: usize = 4 << 20;
+/// And those that stay in or near the CPU's second cache.
+const CACHED_CELLS: usize = 1 << 19;
+/// With fewer, choosing a step takes as long as running it.
+const FEW_LANES: usize = 256;
 
 pub(super) fn plan(program: &Program) -> BatchPlan {
     let fused = Fused::find(program);
@@ -61,22 +65,10 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         storages,
         ..
     } = planner;
-    let lanes = (MOST_CELLS / slots)
-        .clamp(LANE_GROUP, MOST_LANES)
-        .min(knob("LANES", 2048))
-        / LANE_GROUP
-        * LANE_GROUP;
-    if knob("SHOW", 0) > 0 {
-        eprintln!(
-            "slots {slots} lanes {lanes} storages {}",
-            storages.all.len()
-        );
-    }
     BatchPlan {
         steps,
         slots,
-        lanes,
-        tile: knob("TILE", 256),
+        lanes: lanes(slots, &storages),
         lane_numbers: storages
             .all
             .iter()
@@ -91,6 +83,13 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         measures,
     }
 }
-pub fn knob(name: &str, usual: usize) -> usize {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
+
+/// Arrays that are read at random must stay in the cache at any cost. Other columns are read in order.
+fn lanes(slots: usize, storages: &Storages) -> usize {
+    let at_random = storages.all.iter().filter(|it| it.lanes.is_some());
+    let longest = at_random.map(|it| it.items.len()).max().unwrap_or(1);
+    let lanes = (CACHED_CELLS / slots)
+        .max(FEW_LANES)
+        .min(CACHED_CELLS / longest);
+    padded(lanes.min(MOST_CELLS / slots)).clamp(LANE_GROUP, MOST_LANES)
 }

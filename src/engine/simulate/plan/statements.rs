@@ -9,6 +9,9 @@ use crate::engine::simulate::sampler::{Field, Sampler};
 use crate::engine::simulate::steps::{ColumnStep, LANE_NUMBERS, LaneAccess, LaneStep};
 use crate::program::{BinOp, Faces, Op, Operand, Range, Reg, Roll, Stmt, Table};
 
+/// A choice among more items than this goes to each lane's own.
+const MOST_BLENDED: usize = 16;
+
 impl BatchPlanner<'_> {
     pub(super) fn statement(
         &mut self,
@@ -19,9 +22,7 @@ impl BatchPlanner<'_> {
         let step = match stmt {
             Stmt::Let(reg, _) if self.fused.of((*reg).into()).is_some() => return,
             Stmt::Let(reg, Op::Array(op)) => return self.array(*reg, op, mask, is_read_later),
-            Stmt::Let(reg, Op::Choose(position, items))
-                if items.len() > super::knob("CHOOSE", 16) =>
-            {
+            Stmt::Let(reg, Op::Choose(position, items)) if items.len() > MOST_BLENDED => {
                 let access = LaneAccess {
                     items: self.columns(items).into(),
                     position: self.column(*position),
@@ -119,9 +120,13 @@ impl BatchPlanner<'_> {
                 first,
                 ref values,
             } => {
-                let index = self.column(index);
+                let (range, index) = (self.program.range(index), self.column(index));
                 match PackedTable::new(first, values) {
-                    Some(table) => ColumnStep::PackedLookup { out, index, table },
+                    Some(table) => ColumnStep::PackedLookup {
+                        out,
+                        index,
+                        table: table.for_indices(range),
+                    },
                     None => ColumnStep::Lookup {
                         out,
                         index,

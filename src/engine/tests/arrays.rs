@@ -1,0 +1,308 @@
+//! Random scripts that copy, swap and store to lists under conditions and loops, against a plain interpreter.
+//!
+//! One die starts a sequence of numbers that decides all else. So a script can run long and keep many lists, and
+//! the brute force is still one run for each face.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::{simulate, try_compile, weights, worst_gap};
+use crate::cancel::CancelToken;
+use crate::compile::Mode;
+use crate::engine::exact::{Budget, solve};
+use crate::engine::tables::tabulate;
+
+const FACES: i32 = 40;
+/// The first three are plain lists, and the rest are the rows of one list of lists of records.
+const LISTS: [&str; 5] = ["a", "b", "c", "g[1]", "g[2]"];
+
+#[derive(Clone)]
+struct State {
+    s: i32,
+    t: i32,
+    lists: [Vec<i32>; 5],
+}
+
+enum Next {
+    Statement,
+    Turn,
+    Out,
+}
+
+type Number = (String, Box<dyn Fn(&State) -> i32>);
+type Action = (String, Box<dyn Fn(&mut State) -> Next>);
+
+fn number(text: String, meaning: impl Fn(&State) -> i32 + 'static) -> Number {
+    (text, Box::new(meaning))
+}
+
+fn action(text: String, meaning: impl Fn(&mut State) + 'static) -> Action {
+    let run = move |state: &mut State| {
+        meaning(state);
+        Next::Statement
+    };
+    (text, Box::new(run))
+}
+
+fn stir(state: &mut State) {
+    state.s = (state.s * 75 + 74) % 65537;
+}
+
+struct Writer {
+    random: Pcg64Mcg,
+    length: i32,
+}
+
+impl Writer {
+    fn below(&mut self, count: usize) -> usize {
+        self.random.random_range(0..count)
+    }
+
+    /// From 0.
+    fn place(&mut self) -> Number {
+        let (n, fixed) = (self.length, self.below(self.length as usize) as i32);
+        match self.below(4) {
+            0 => number(format!("{}", fixed + 1), move |_| fixed),
+            1 => number(format!("t % {n} + 1"), move |it| it.t % n),
+            _ => number(format!("(s + {fixed}) % {n} + 1"), move |it| {
+                (it.s + fixed) % n
+            }),
+        }
+    }
+
+    /// An item to read or write, and its list and place.
+    fn item(&mut self) -> (String, impl Fn(&State) -> (usize, usize) + use<>) {
+        let (list, (at, place)) = (self.below(6), self.place());
+        let text = match list {
+            0..3 => format!("{}[{at}]", LISTS[list]),
+            3..5 => format!("{}[{at}].x", LISTS[list]),
+            _ => format!("g[s % 2 + 1][{at}].x"),
+        };
+        let row = move |it: &State| {
+            if list < 5 {
+                list
+            } else {
+                3 + it.s as usize % 2
+            }
+        };
+        (text, move |it: &State| (row(it), place(it) as usize))
+    }
+
+    fn number(&mut self) -> Number {
+        let list = self.below(3);
+        match self.below(5) {
+            0 => number("s % 11".into(), |it| it.s % 11),
+            1 => number(format!("sum({}) % 13", LISTS[list]), move |it| {
+                it.lists[list].iter().sum::<i32>() % 13
+            }),
+            _ => {
+                let (text, item) = self.item();
+                number(text, move |it| it.lists[item(it).0][item(it).1])
+            }
+        }
+    }
+
+    fn truth(&mut self) -> Number {
+        let (text, value) = self.number();
+        match self.below(4) {
+            0 => number("s % 9 == 0".into(), |it| (it.s % 9 == 0).into()),
+            1 => number(format!("{text} > 3"), move |it| (value(it) > 3).into()),
+            2 => number(format!("{text} > 2 and t > 4"), move |it| {
+                (value(it) > 2 && it.t > 4).into()
+            }),
+            _ => number(format!("{text} > 6 or t < 4"), move |it| {
+                (value(it) > 6 || it.t < 4).into()
+            }),
+        }
+    }
+
+    fn block(&mut self, depth: u32, least: usize) -> Action {
+        let count = least + self.below(4);
+        let (texts, steps): (Vec<_>, Vec<_>) = (0..count).map(|_| self.statement(depth)).unzip();
+        let run = move |it: &mut State| {
+            let mut ends = steps.iter().map(|step| step(it));
+            ends.find(|end| !matches!(end, Next::Statement))
+                .unwrap_or(Next::Statement)
+        };
+        (texts.join("\n"), Box::new(run))
+    }
+
+    fn statement(&mut self, depth: u32) -> Action {
+        let (x, y) = (self.below(3), self.below(3));
+        let (one, other, (value, worth)) = (LISTS[x], LISTS[y], self.number());
+        let ((target, item), (condition, holds)) = (self.item(), self.truth());
+        match self.below(if depth == 0 { 13 } else { 19 }) {
+            0 => action("s = (s * 75 + 74) % 65537".into(), stir),
+            1 => action(format!("t = (t + {value}) % 19"), move |it| {
+                it.t = (it.t + worth(it)) % 19
+            }),
+            2 => action(format!("{one} = {other}"), move |it| {
+                it.lists[x] = it.lists[y].clone()
+            }),
+            3 => action(
+                format!("let w = {one}\n{one} = {other}\n{other} = w"),
+                move |it| it.lists.swap(x, y),
+            ),
+            4 => action(format!("{one} = [v * t % 7 for v in {other}]"), move |it| {
+                it.lists[x] = it.lists[y].iter().map(|v| v * it.t % 7).collect()
+            }),
+            5 => action("g[s % 2 + 1] = g[t % 2 + 1]".into(), |it| {
+                it.lists[3 + it.s as usize % 2] = it.lists[3 + it.t as usize % 2].clone()
+            }),
+            6 => action(format!("{one} = marked({other}, s)"), move |it| {
+                it.lists[x] = it.lists[y].clone();
+                let marks = if it.s % 3 == 0 { 0 } else { it.s % 5 }.min(it.s % 4 + 1);
+                it.lists[x][..marks as usize].fill(it.s % 7);
+            }),
+            7 => {
+                let breaks = self.below(3) == 0;
+                let text = format!(
+                    "if {condition} {{ {} }}",
+                    if breaks { "break" } else { "continue" }
+                );
+                let leave = move |it: &mut State| match (holds(it), breaks) {
+                    (0, _) => Next::Statement,
+                    (_, true) => Next::Out,
+                    (_, false) => Next::Turn,
+                };
+                (text, Box::new(leave))
+            }
+            8 => action(
+                format!("let old = {value}\n{target} += 1\nt = (t + old) % 19"),
+                move |it| {
+                    let ((list, place), old) = (item(it), worth(it));
+                    it.lists[list][place] += 1;
+                    it.t = (it.t + old) % 19;
+                },
+            ),
+            9..13 => action(format!("{target} = {value}"), move |it| {
+                let (list, place) = item(it);
+                it.lists[list][place] = worth(it);
+            }),
+            13..17 => {
+                let ((a, then), (b, otherwise)) =
+                    (self.block(depth - 1, 0), self.block(depth - 1, 0));
+                let run = move |it: &mut State| {
+                    if holds(it) != 0 {
+                        then(it)
+                    } else {
+                        otherwise(it)
+                    }
+                };
+                (
+                    format!("if {condition} {{\n{a}\n}} else {{\n{b}\n}}"),
+                    Box::new(run),
+                )
+            }
+            _ => {
+                let bound = [3, 4, 35][self.below(3)];
+                self.repeat(bound, depth - 1)
+            }
+        }
+    }
+
+    fn repeat(&mut self, bound: i32, depth: u32) -> Action {
+        let (body, turn) = self.block(depth, 2);
+        let text = format!("for turn in 1..s % {bound} {{\ns = (s * 75 + 74) % 65537\n{body}\n}}");
+        action(text, move |it| {
+            for _ in 0..it.s % bound {
+                stir(it);
+                if matches!(turn(it), Next::Out) {
+                    break;
+                }
+            }
+        })
+    }
+}
+
+/// A script, and what it gives for each face of its die.
+fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
+    let length = [4, 6, 9, 12][seed as usize % 4];
+    let random = Pcg64Mcg::seed_from_u64(seed);
+    let (body, run) = Writer { random, length }.repeat(37, 2);
+    let text = format!(
+        "fn marked(xs, s) {{
+           if s % 3 == 0 {{ return xs }}
+           for i in 1..s % 5 {{
+             xs[i] = s % 7
+             if i > s % 4 {{ return xs }}
+           }}
+           xs
+         }}
+         let s = d{FACES}
+         let t = 0
+         let a = 1..{length}
+         let b = [0 for i in a]
+         let c = [s % i for i in a]
+         let g = [[{{ x: i * row, y: true }} for i in a] for row in 1..2]
+         {body}
+         let all = a + b + c + [one.x for one in g[1] + g[2]]
+         t + sum([all[i] * i for i in 1..len(all)])"
+    );
+    let result = |s: i32| {
+        let list = |item: &dyn Fn(i32) -> i32| (1..=length).map(item).collect();
+        let lists = [
+            list(&|i| i),
+            list(&|_| 0),
+            list(&|i| s % i),
+            list(&|i| i),
+            list(&|i| 2 * i),
+        ];
+        let mut state = State { s, t: 0, lists };
+        run(&mut state);
+        let items = state.lists.iter().flatten().zip(1..);
+        let total = state.t + items.map(|(item, i)| item * i).sum::<i32>();
+        (total, 1.0 / f64::from(FACES))
+    };
+    (text, (1..=FACES).map(result).collect())
+}
+
+/// `PROPTEST_CASES` makes a longer search of it.
+#[test]
+fn arrays_agree_with_the_brute_force_on_random_scripts() {
+    const TRIALS: u64 = 600;
+    let cases = std::env::var("PROPTEST_CASES").map_or(60, |it| it.parse().unwrap());
+    let (cancel, mut with_arrays) = (CancelToken::default(), 0);
+    for seed in 0..cases {
+        let (text, truth) = script(seed);
+        for mode in [Mode::Plain, Mode::Optimised] {
+            let program = try_compile(&text, None, mode)
+                .unwrap_or_else(|it| panic!("{}\n{text}", it.message));
+            let tabulated = tabulate(&program, 100_000, &cancel);
+            for program in [&program].into_iter().chain(&tabulated) {
+                let counts = weights(&simulate(program, TRIALS).unwrap()[0]);
+                let excess = |chance: f64, count: f64| {
+                    let expected = chance * TRIALS as f64;
+                    (count - expected).abs() - 6.0 * expected.sqrt()
+                };
+                assert!(
+                    worst_gap(&truth, &counts, excess) <= 0.0,
+                    "simulated, {mode:?}:\n{text}"
+                );
+            }
+            if mode == Mode::Optimised {
+                with_arrays += u64::from(!program.lengths.is_empty());
+                let chances = weights(&solve(&program, Budget::FULL, &cancel).unwrap()[0]);
+                assert!(
+                    worst_gap(&truth, &chances, |a, b| (a - b).abs()) < 1e-12,
+                    "exact:\n{text}"
+                );
+            }
+        }
+    }
+    assert!(with_arrays > cases / 2, "only {with_arrays} kept an array");
+}
+
+#[test]
+fn a_store_adds_the_same_few_statements_at_any_length() {
+    let size = |length: usize| {
+        let text = format!(
+            "let grid = [[0 for x in 1..{length}] for y in 1..{length}]
+             for turn in 1..500 {{ if d6 > 2 {{ grid[d{length}][d{length}] += 1 }} }}
+             grid[d{length}][1]"
+        );
+        crate::program::size(&super::program(&text).body)
+    };
+    assert_eq!(size(10), size(100));
+    assert!(size(100) < 40);
+}
