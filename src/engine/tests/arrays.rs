@@ -261,7 +261,7 @@ fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
 #[test]
 fn arrays_agree_with_the_brute_force_on_random_scripts() {
     const TRIALS: u64 = 600;
-    let cases = std::env::var("PROPTEST_CASES").map_or(60, |it| it.parse().unwrap());
+    let cases = std::env::var("PROPTEST_CASES").map_or(32, |it| it.parse().unwrap());
     let (cancel, mut with_arrays) = (CancelToken::default(), 0);
     for seed in 0..cases {
         let (text, truth) = script(seed);

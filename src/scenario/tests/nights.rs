@@ -107,6 +107,7 @@ fn a_saved_night_loads_from_its_own_folder_with_its_flags() {
     ]);
     let path = |name: &str| folder.path().join(name);
     let overrides = Overrides {
+        objective: None,
         set: [
             "party.Ann.hp=1",
             "party.Ann.hp=9",
