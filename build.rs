@@ -5,4 +5,5 @@ fn main() {
     println!("cargo::rerun-if-changed=rules");
     println!("cargo::rerun-if-changed=samples");
     println!("cargo::rerun-if-changed=scenarios");
+    println!("cargo::rerun-if-changed=web/public");
 }

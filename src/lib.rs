@@ -42,6 +42,7 @@ mod program;
 mod rational;
 mod report;
 mod scenario;
+mod serve;
 mod study;
 #[cfg(test)]
 mod tests;

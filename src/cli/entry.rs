@@ -7,7 +7,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::outcome::{Outcome, Status, settle};
 use super::{
     balance, check, compare, completions, fight, interrupt, list, new, odds, output, rules, run,
-    sensitivity, trace, verify,
+    sensitivity, serve, trace, verify,
 };
 use crate::pool::Pool;
 
@@ -30,6 +30,7 @@ Examples:
 enum Command {
     Odds(odds::Args),
     Fight(fight::Args),
+    Serve(serve::Args),
     Run(run::Args),
     Compare(compare::Args),
     Balance(balance::Args),
@@ -61,6 +62,7 @@ impl Command {
         match self {
             Self::Odds(args) => odds::execute(args),
             Self::Fight(args) => fight::execute(args),
+            Self::Serve(args) => serve::execute(&args),
             Self::Run(args) => run::execute(args),
             Self::Compare(args) => compare::execute(args),
             Self::Balance(args) => balance::execute(args),

@@ -18,6 +18,7 @@ mod progress;
 mod rules;
 mod run;
 mod sensitivity;
+mod serve;
 mod trace;
 mod verify;
 

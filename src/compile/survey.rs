@@ -22,7 +22,8 @@ const MOST_FROM_A_COLUMN: usize = 12;
 #[derive(Clone, Debug)]
 pub(crate) struct InputRead {
     pub key: Vec<String>,
-    pub is_setting: bool,
+    /// The setting that it is, or is a part of.
+    pub setting: Option<SettingInForce>,
     /// `None` for an empty cell that holds a label, or whose worth is not known.
     pub value: Option<Input>,
     /// Whether it is an empty cell, so that `value` is only what such a cell usually counts as.
@@ -90,7 +91,7 @@ impl<'l> Survey<'l, '_> {
                 let Some(mut input) = self.single(key, value) else {
                     return;
                 };
-                input.is_setting = setting.is_some();
+                input.setting = setting.cloned();
                 if let Some(setting) = declared {
                     input.choices = setting.choices.clone();
                     input.has_only_choices = setting.has_only_choices;
@@ -173,7 +174,7 @@ impl<'l> Survey<'l, '_> {
         };
         Some(InputRead {
             key,
-            is_setting: false,
+            setting: None,
             value: own,
             is_empty,
             choices: labels.into_iter().map(Input::Label).collect(),

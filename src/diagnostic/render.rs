@@ -13,6 +13,14 @@ const LONGEST_MESSAGE: usize = 2000;
 impl Diagnostic {
     /// Several lines, with no line end after the last. The user's text cannot send the terminal commands.
     pub fn render(&self, colour: bool) -> String {
+        let others = self.others.iter();
+        others.fold(self.render_alone(colour), |text, other| {
+            text + "\n" + &other.render(colour)
+        })
+    }
+
+    /// Without the errors that were found along with it.
+    pub fn render_alone(&self, colour: bool) -> String {
         let level = if self.is_warning {
             Level::WARNING
         } else {
@@ -38,10 +46,7 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        let own = renderer.render(&[group.elements(notes).elements(help)]);
-        self.others
-            .iter()
-            .fold(own, |text, other| text + "\n" + &other.render(colour))
+        renderer.render(&[group.elements(notes).elements(help)])
     }
 }
 

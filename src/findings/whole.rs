@@ -16,7 +16,7 @@ use super::strategy::BestPlay;
 use crate::analysis::Standing;
 use crate::diagnostic::Diagnostic;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Findings {
     /// The report's folder below `--out`, with `/` between its parts.
     pub name: String,

@@ -76,7 +76,7 @@ impl Fragments {
         })
     }
 
-    /// For quick questions, with a variant for each: the lines that `odds` prints, and the chance of each value.
+    /// For quick questions, with a case for each: the lines that `odds` prints, and the chance of each value.
     pub fn of_rolls(
         findings: &Findings,
         kind: ChartKind,
@@ -114,15 +114,18 @@ fn headlines(findings: &Findings) -> Vec<String> {
         if own.len() > MOST_DRAWN {
             return Vec::new();
         }
-        let roll = &findings.variants[run.variant];
+        let roll = findings
+            .values(run.case)
+            .next()
+            .map(|(_, roll)| &roll.shown);
         for (measure, reading) in own
             .iter()
             .filter(|(measure, _)| measure.kind != Kind::Label)
         {
-            let name = match (roll.is_written, own.len()) {
-                (false, _) => measure.name.clone(),
-                (true, 1) => roll.name.clone(),
-                (true, _) => format!("{}, {}", roll.name, measure.name),
+            let name = match (roll, own.len()) {
+                (None, _) => measure.name.clone(),
+                (Some(roll), 1) => roll.clone(),
+                (Some(roll), _) => format!("{roll}, {}", measure.name),
             };
             lines.push(headline(findings, &name, measure, reading));
         }

@@ -58,7 +58,7 @@ pub(super) fn markdown(text: &str) -> String {
 }
 
 /// A name in the rules as people would write it: `power_level` is "Power level".
-pub(super) fn words(name: &str) -> String {
+pub(crate) fn words(name: &str) -> String {
     let spaced = plain(name).replace(['_', '.'], " ");
     capitalised(&spaced.split_whitespace().collect::<Vec<_>>().join(" "))
 }
@@ -94,7 +94,7 @@ pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
 }
 
 /// At most `columns` wide in a terminal. The middle goes, since long names tend to differ at an end.
-pub(super) fn shortened(text: &str, columns: usize) -> String {
+pub(crate) fn shortened(text: &str, columns: usize) -> String {
     if text.width() <= columns {
         return text.to_owned();
     }

@@ -126,7 +126,7 @@ impl Files {
         Self::Given(Arc::new(source))
     }
 
-    pub(super) fn source(&self) -> &dyn FileSource {
+    pub(crate) fn source(&self) -> &dyn FileSource {
         match self {
             Self::Disk => &Disk,
             Self::Bundle => &*BUNDLE,
@@ -146,7 +146,7 @@ impl fmt::Debug for Files {
 }
 
 /// With no `.`, and with `..` only at the start.
-pub(super) fn resolved(path: &Path) -> PathBuf {
+pub(crate) fn resolved(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -138,6 +138,14 @@ fn report_name(file: &Path) -> String {
 }
 
 impl Found {
+    /// The scenario in this file.
+    pub fn at(path: &Path) -> Self {
+        Self {
+            name: report_name(Path::new(path.file_name().unwrap_or_default())),
+            path: Some(path.to_owned()),
+        }
+    }
+
     fn location(&self, files: &Files) -> Location {
         match &self.path {
             Some(path) => Location::new(files, path),

@@ -43,7 +43,9 @@ impl NightFile<'_> {
         if let Some((direction, measure)) = &self.overrides.objective {
             line(&mut text, direction.name(), quoted(measure));
         }
-        self.write_options(&mut text);
+        for (key, value) in option_keys(self.options) {
+            line(&mut text, key, value);
+        }
         if text.len() > top {
             text.push('\n');
         }
@@ -62,28 +64,6 @@ impl NightFile<'_> {
         }
         self.write_values(&mut text, folder)?;
         Ok(text)
-    }
-
-    fn write_options(&self, text: &mut String) {
-        let options = self.options;
-        let seed = options.seed.map(|seed| match seed {
-            // TOML's whole numbers stop at 63 bits.
-            Seed::Fixed(seed) if i64::try_from(seed).is_ok() => seed.to_string(),
-            Seed::Fixed(seed) => quoted(&seed.to_string()),
-            Seed::Random => quoted("random"),
-        });
-        let engine = ENGINES.iter().find(|(_, own)| Some(*own) == options.engine);
-        for (key, value) in [
-            ("trials", options.trials.map(|count| count.to_string())),
-            ("precision", options.precision.map(|it| it.to_string())),
-            ("confidence", options.confidence.map(|it| it.to_string())),
-            ("seed", seed),
-            ("engine", engine.map(|(name, _)| quoted(name))),
-        ] {
-            if let Some(value) = value {
-                line(text, key, value);
-            }
-        }
     }
 
     fn write_values(&self, text: &mut String, folder: &Path) -> Result<()> {
@@ -110,6 +90,28 @@ impl NightFile<'_> {
     }
 }
 
+/// The key of each option that is given, with its value in TOML.
+pub(super) fn option_keys(options: &Options) -> Vec<(&'static str, String)> {
+    let seed = options.seed.map(|seed| match seed {
+        // TOML's whole numbers stop at 63 bits.
+        Seed::Fixed(seed) if i64::try_from(seed).is_ok() => seed.to_string(),
+        Seed::Fixed(seed) => quoted(&seed.to_string()),
+        Seed::Random => quoted("random"),
+    });
+    let engine = ENGINES.iter().find(|(_, own)| Some(*own) == options.engine);
+    let keys = [
+        ("trials", options.trials.map(|count| count.to_string())),
+        ("precision", options.precision.map(|it| it.to_string())),
+        ("confidence", options.confidence.map(|it| it.to_string())),
+        ("seed", seed),
+        ("engine", engine.map(|(name, _)| quoted(name))),
+    ];
+    let given = keys
+        .into_iter()
+        .filter_map(|(key, value)| Some((key, value?)));
+    given.collect()
+}
+
 fn line(text: &mut String, key: &str, value: String) {
     writeln!(text, "{key} = {value}").expect("writing to a string cannot fail");
 }
@@ -124,7 +126,7 @@ fn key(flag: &Flag) -> String {
     quoted(&flag.key.join("."))
 }
 
-fn value(flag: &Flag, text: &str, folder: &Path) -> Result<String> {
+pub(super) fn value(flag: &Flag, text: &str, folder: &Path) -> Result<String> {
     Ok(match flag.plain(text)? {
         Input::Number(number) => number.to_string(),
         Input::Fraction(..) => fraction(text),

@@ -134,7 +134,7 @@ pub(super) fn find_outcome(group: &Group, outcome: &Placed<String>) -> Result<us
     })
 }
 
-fn group(
+pub(super) fn group(
     measures: &[Measure],
     path: Vec<MeasureStep>,
     items: Items,

@@ -4,6 +4,7 @@
 //! `Study::run` then asks an engine about each case, and draws the conclusions.
 
 mod answer;
+mod adjustable;
 mod balance;
 mod best_play;
 mod charts;
@@ -13,14 +14,18 @@ mod execute;
 mod goals;
 mod groups;
 mod house_rules;
+mod joining;
 mod lints;
 mod measures;
 mod night;
+mod overlay;
 mod pairs;
+mod pinned;
 mod precision;
 mod prepared;
 mod progress;
 mod rosters;
+mod rough;
 mod run;
 mod selection;
 mod sensitivity;
@@ -36,8 +41,11 @@ mod verify;
 mod warnings;
 pub(crate) mod workers;
 
+pub(crate) use adjustable::adjustable;
 pub(crate) use balance::Tuning;
 pub(crate) use compiled::Thoroughness;
+pub(crate) use overlay::overlay;
+pub(crate) use pinned::{Side, against_pinned};
 pub(crate) use prepared::Study;
 pub(crate) use progress::Progress;
 pub(crate) use trace::Play;

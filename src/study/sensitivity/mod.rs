@@ -7,3 +7,5 @@ mod moves;
 mod play;
 mod rank;
 mod trials;
+
+pub(super) use moves::is_an_axis;

@@ -72,7 +72,7 @@ pub(super) fn too_many(scenario: &Scenario, limit: usize, what: &str) -> Diagnos
 }
 
 /// An axis itself, or an item of a list that is one. The cells of a swept row do move.
-fn is_an_axis(scenario: &Scenario, key: &[String]) -> bool {
+pub(in crate::study) fn is_an_axis(scenario: &Scenario, key: &[String]) -> bool {
     scenario.axes.iter().any(|axis| {
         let own = &axis.values[0].assignment.key;
         key.len() >= own.len()
@@ -116,7 +116,7 @@ fn of_input(input: &InputRead, run: usize) -> Vec<Planned> {
             trials: None,
         },
         key: input.key.clone(),
-        is_setting: input.is_setting,
+        is_setting: input.setting.is_some(),
         supposes: input.value.clone().filter(|_| input.is_empty),
         to,
     };

@@ -1,0 +1,30 @@
+//! The first looks at a study, for someone who is waiting: each has ten times the trials of the last.
+
+use super::compiled::fingerprint;
+use super::precision::likely_trials;
+use super::prepared::Study;
+use crate::diagnostic::Result;
+use crate::findings::RunConfig;
+
+/// A look is not worth taking unless the full run has this many times its trials.
+const LEAST_SAVING: u64 = 5;
+
+impl Study {
+    /// The trials for each case in each look. Together they are under a quarter of the full run's.
+    pub fn rough_trials(&self, config: &RunConfig) -> Vec<u64> {
+        let first = match self.grid.runs() {
+            ..=25 => 2_000,
+            26..=250 => 500,
+            _ => 100,
+        };
+        let most = likely_trials(config) / LEAST_SAVING;
+        let looks = std::iter::successors(Some(first), |trials| Some(trials * 10));
+        looks.take_while(|trials| *trials <= most).collect()
+    }
+
+    /// For each run. Two are equal where the programs are.
+    pub fn fingerprints(&self) -> Result<Vec<u128>> {
+        let each = (0..self.grid.runs()).map(|run| Ok(fingerprint(&*self.program(run)?)));
+        each.collect()
+    }
+}
