@@ -214,7 +214,7 @@ impl Answering<'_> {
     }
 
     fn balance(&self) -> Outcome<()> {
-        let posed = Posed::new(self.folder, &self.ask.question.view)?;
+        let posed = Posed::new(self.folder, &self.ask.question)?;
         let tuning = Tuning::prepare(posed.load()?, self.cancel)?;
         let study = Study::prepare(tuning.today().into(), Thoroughness::FirstError, self.cancel)?;
         let config = RunConfig::of(&self.ask.question.flags()?, study.scenario());
@@ -231,7 +231,7 @@ impl Answering<'_> {
 
     fn sensitivity(&self) -> Outcome<()> {
         let question = &self.ask.question;
-        let (posed, flags) = (Posed::new(self.folder, &question.view)?, question.flags()?);
+        let (posed, flags) = (Posed::new(self.folder, question)?, question.flags()?);
         let measures = match &question.view {
             View::Scenario(edited) => &edited.measures[..],
             _ => &[],

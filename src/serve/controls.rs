@@ -43,7 +43,7 @@ pub(super) struct Control {
 
 /// Values are those of the scenario as written. What is read only because of a change comes last.
 pub(super) fn of_scenario(folder: &Folder, asked: &InLane, cancel: &CancelToken) -> Outcome<Value> {
-    let mut posed = Posed::new(folder, &asked.question.view)?;
+    let mut posed = Posed::new(folder, &asked.question)?;
     let changed = (!posed.overrides.set.is_empty()).then(|| posed.load());
     posed.overrides.set.clear();
     let scenario = Arc::new(posed.load()?);

@@ -37,7 +37,7 @@ pub(super) fn download(folder: &Folder, Asked { question }: &Asked) -> Outcome<(
             .file_name()
             .unwrap_or_default()
             .into(),
-        view => Posed::new(folder, view)?.path,
+        _ => Posed::new(folder, question)?.path,
     };
     let files = files(folder, question, &path)?.into_iter();
     let mut files: Vec<_> = files

@@ -88,7 +88,7 @@ impl Job {
     ) -> Outcome<Self> {
         let flags = question.flags()?;
         let View::Odds(odds) = &question.view else {
-            let posed = Posed::new(folder, &question.view)?;
+            let posed = Posed::new(folder, question)?;
             let command = Command::new(Verb::Run(posed.target.clone()), &posed.overrides);
             return Ok(Self {
                 parts: vec![Part::new(posed.load()?, &flags, command, cancel)?],

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::folder::Folder;
 use super::lanes::locked;
-use super::question::{Edited, View};
+use super::question::{Edited, Question, View};
 use super::workspace::{self, Watched, Workspace};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::phrases::portable;
-use crate::scenario::{self, Files, Found, MemoryFiles, Overrides, Scenario, resolved};
+use crate::scenario::{self, Files, Found, MemoryFiles, Overrides, Scenario, resolved, rewrite};
 
 pub(super) struct Posed {
     pub files: Files,
@@ -26,17 +26,23 @@ pub(super) struct Posed {
 }
 
 impl Posed {
-    pub fn new(folder: &Folder, view: &View) -> Result<Self> {
-        match view {
+    pub fn new(folder: &Folder, question: &Question) -> Result<Self> {
+        match &question.view {
             View::Scenario(edited) => Self::edited(folder, edited),
-            View::Night(night) => Self::edited(
-                folder,
-                &Edited {
+            View::Night(night) => {
+                let mut files = night.files()?;
+                // Saving writes the flags in, and that is still this night.
+                let saved = rewrite::with_options(&files[0].1, &question.flags()?)?;
+                if workspace::holds(folder, &files[0].0, &saved) {
+                    files[0].1 = saved;
+                }
+                let edited = Edited {
                     name: portable(&night.path()),
-                    files: night.files()?.into_iter().collect(),
+                    files: files.into_iter().collect(),
                     ..Edited::default()
-                },
-            ),
+                };
+                Self::edited(folder, &edited)
+            }
             View::Odds(_) => Err(Diagnostic::error(
                 "this takes a scenario or a night, and not a roll",
             )),

@@ -13,7 +13,7 @@ use crate::report::{self, quoted_command};
 use crate::study::{Study, Thoroughness};
 
 pub(super) fn tell(folder: &Folder, asked: &InLane, cancel: &CancelToken) -> Outcome<Value> {
-    let posed = Posed::new(folder, &asked.question.view)?;
+    let posed = Posed::new(folder, &asked.question)?;
     let mut scenario = posed.load()?;
     // These speak of other cases, which a control may have taken away.
     (scenario.charts, scenario.solves, scenario.expects) = Default::default();

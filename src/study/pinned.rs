@@ -107,7 +107,7 @@ fn axes(findings: &Findings) -> Vec<Axis> {
     let variants = has_variants(findings).then(|| Axis {
         // No key can be this.
         name: String::new(),
-        short_name: "rules".into(),
+        short_name: "version".into(),
         label: None,
         values: findings.variants.iter().map(value).collect(),
     });

@@ -36,6 +36,7 @@ mod real_files;
 mod reports;
 mod rice;
 mod sensitivity;
+mod serve;
 mod settings;
 mod sheets;
 mod srd5;

@@ -68,7 +68,38 @@ impl Folder {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Done {
+        if arguments.first() == Some(&"serve") {
+            return self.serve_briefly(&arguments[1..]);
+        }
         self.command(arguments).output().unwrap().into()
+    }
+
+    /// A server never ends by itself. One that gets as far as its address is stopped, and has succeeded.
+    fn serve_briefly(&self, arguments: &[&str]) -> Done {
+        use std::io::BufRead;
+        use std::process::Stdio;
+        let mut command = self.command(&[&["serve", "--no-open"], arguments].concat());
+        let mut child = command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (mut reader, mut stdout) = (
+            std::io::BufReader::new(child.stdout.take().unwrap()),
+            String::new(),
+        );
+        reader.read_line(&mut stdout).unwrap();
+        let is_serving = stdout.starts_with("http://");
+        match is_serving {
+            true => child.kill().unwrap(),
+            false => _ = std::io::Read::read_to_string(&mut reader, &mut stdout).unwrap(),
+        }
+        let done: Done = child.wait_with_output().unwrap().into();
+        Done {
+            status: if is_serving { Some(0) } else { done.status },
+            stdout,
+            ..done
+        }
     }
 }
 
