@@ -4,12 +4,13 @@ use maud::{Markup, html};
 use serde::Serialize;
 
 pub(crate) use super::chart::{Drawing, Screen};
+use super::folder::Stems;
 use super::histogram::{MOST_DRAWN, headline};
 use super::html::{self, ROOM, section};
 use super::night::{self, NightView};
 use super::subject::Subject;
 use super::text::plain_lines;
-use super::{method, naming, table};
+use super::{method, naming, strategy, table};
 use crate::cancel::CancelToken;
 use crate::diagnostic::Result;
 use crate::findings::{Findings, Kind};
@@ -17,6 +18,8 @@ use crate::scenario::ChartKind;
 
 /// The styles of a report's page, which the fragments' classes are from.
 pub(crate) const STYLE: &str = include_str!("html/style.css");
+
+const MOST_HEADLINES: usize = 12;
 
 /// Escaped, and fit for a page whose policy allows no `style` attribute.
 #[derive(Debug, Default, Serialize)]
@@ -57,10 +60,9 @@ impl Fragments {
     }
 
     pub fn of(findings: &Findings, screen: Screen, cancel: &CancelToken) -> Result<Self> {
-        let of_the_night = NightView::of(findings).map(night::plots);
         let subjects = Subject::all(findings);
         let (charts, (summary, tables)) = rayon::join(
-            || Drawing::all(findings, of_the_night.unwrap_or_default(), screen, cancel),
+            || drawings(findings, screen, cancel),
             || {
                 (
                     html::summary(findings, &subjects),
@@ -69,7 +71,7 @@ impl Fragments {
             },
         );
         Ok(Self {
-            summary: summary.into(),
+            summary: html! { (summary) (html::best_play(findings, html! {})) }.into(),
             charts: charts?,
             tables: tables.into(),
             ..Self::about(findings)
@@ -93,9 +95,10 @@ impl Fragments {
         Ok(Self {
             summary: html! {
                 @if !lines.is_empty() { div.lead { @for line in &lines { p { (line) } } } }
+                (html::best_play(findings, html! {}))
             }
             .into(),
-            charts: Drawing::all(findings, Vec::new(), screen, cancel)?,
+            charts: drawings(findings, screen, cancel)?,
             tables: html! { @for table in values.iter().chain(&others) { (section(table)) } }
                 .into(),
             ..Self::about(findings)
@@ -103,7 +106,18 @@ impl Fragments {
     }
 }
 
-/// None where a roll has so many measures that a table says more.
+/// The report's charts and then its strategies' maps, each under the name that it has there.
+fn drawings(findings: &Findings, screen: Screen, cancel: &CancelToken) -> Result<Vec<Drawing>> {
+    let of_the_night = NightView::of(findings).map(night::plots);
+    let mut charts = Drawing::all(findings, of_the_night.unwrap_or_default(), screen, cancel)?;
+    let mut names = Stems::default();
+    charts.iter().for_each(|chart| _ = names.claim(&chart.stem));
+    let maps = strategy::maps(findings).into_iter();
+    charts.extend(maps.map(|(stem, map)| Drawing::of_option_map(names.claim(&stem), &map, screen)));
+    Ok(charts)
+}
+
+/// None where there are so many rolls, or a roll has so many measures, that a table says more.
 fn headlines(findings: &Findings) -> Vec<String> {
     let mut lines = Vec::new();
     for run in &findings.runs {
@@ -111,7 +125,7 @@ fn headlines(findings: &Findings) -> Vec<String> {
         let own: Vec<_> = readings
             .filter_map(|(measure, it)| Some((measure, it.as_ref()?)))
             .collect();
-        if own.len() > MOST_DRAWN {
+        if own.len() > MOST_DRAWN || findings.runs.len() > MOST_HEADLINES {
             return Vec::new();
         }
         let roll = findings

@@ -3,8 +3,8 @@
 //! `Study::prepare` compiles every case and refuses whatever is wrong, before any die is rolled.
 //! `Study::run` then asks an engine about each case, and draws the conclusions.
 
-mod answer;
 mod adjustable;
+mod answer;
 mod balance;
 mod best_play;
 mod charts;

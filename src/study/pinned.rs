@@ -13,11 +13,12 @@ use crate::findings::{
     Axis, AxisValue, Case, CaseId, Chart, Dim, Findings, Group, Run, RunId, Value, Variant,
     VariantId,
 };
+use crate::scenario::Direction;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Side<'a> {
     pub findings: &'a Findings,
-    /// Of each run's program.
+    /// Of each run's program, or empty if the runs had none.
     pub fingerprints: &'a [u128],
 }
 
@@ -73,9 +74,14 @@ pub(crate) fn against_pinned(now: Side, pinned: Side, cancel: &CancelToken) -> R
         adapt(chart, own, &pairs);
     }
     (findings.solves, findings.expects, findings.verdicts) = Default::default();
+    findings.best_play = None;
     let is_same = |run: RunId| {
         let (present, earlier) = pairs[run.index() % pairs.len()];
-        now.fingerprints[present.index()] == pinned.fingerprints[earlier.index()]
+        let programs = now
+            .fingerprints
+            .get(present.index())
+            .zip(pinned.fingerprints.get(earlier.index()));
+        programs.is_some_and(|(a, b)| a == b) && goal(own) == goal(old)
     };
     findings.comparisons = compare::with_baseline(
         &joining.measures.raw,
@@ -91,6 +97,12 @@ pub(crate) fn against_pinned(now: Side, pinned: Side, cancel: &CancelToken) -> R
     }
     findings.measures = joining.measures;
     Ok(findings)
+}
+
+/// One program is played differently for another goal.
+fn goal(findings: &Findings) -> Option<(Direction, &str)> {
+    let play = findings.best_play.as_ref()?;
+    Some((play.direction, &findings.measures[play.measure].name))
 }
 
 fn has_variants(findings: &Findings) -> bool {

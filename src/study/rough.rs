@@ -5,6 +5,7 @@ use super::precision::likely_trials;
 use super::prepared::Study;
 use crate::diagnostic::Result;
 use crate::findings::RunConfig;
+use crate::scenario::EngineChoice;
 
 /// A look is not worth taking unless the full run has this many times its trials.
 const LEAST_SAVING: u64 = 5;
@@ -19,7 +20,13 @@ impl Study {
         };
         let most = likely_trials(config) / LEAST_SAVING;
         let looks = std::iter::successors(Some(first), |trials| Some(trials * 10));
-        looks.take_while(|trials| *trials <= most).collect()
+        let looks = looks.take_while(|trials| *trials <= most);
+        // Each look would solve best play again, and that may be most of the work.
+        match (&self.compiled.choice, config.engine) {
+            (None, _) => looks.collect(),
+            (Some(_), EngineChoice::Exact | EngineChoice::Auto) => Vec::new(),
+            (Some(_), _) => looks.take(1).collect(),
+        }
     }
 
     /// For each run. Two are equal where the programs are.

@@ -59,7 +59,11 @@ fn csv(server: &Server, answer: &Value) -> String {
 fn run_as_shown(folder: &Folder, command: &Value) -> String {
     let program = r#"oddsmith() { verb=$1; shift; "$0" "$verb" --format csv "$@"; }"#;
     let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &format!("{program}\n{}", text(command)), env!("CARGO_BIN_EXE_oddsmith")]);
+    shell.args([
+        "-c",
+        &format!("{program}\n{}", text(command)),
+        env!("CARGO_BIN_EXE_oddsmith"),
+    ]);
     let done = shell.current_dir(folder.path("")).output().unwrap();
     assert!(matches!(done.status.code(), Some(0 | 1)), "{done:?}");
     String::from_utf8(done.stdout).unwrap()

@@ -135,6 +135,12 @@ impl Drawing {
         })
     }
 
+    pub(in crate::report) fn of_option_map(stem: String, map: &OptionMap, screen: Screen) -> Self {
+        Self::new(stem, &map.title, screen, |width| {
+            draw::draw_option_map(map, width)
+        })
+    }
+
     /// The charts of `all`, under the same names.
     pub(in crate::report) fn all(
         findings: &Findings,

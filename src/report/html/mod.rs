@@ -14,4 +14,5 @@ pub(super) use page::{
     figure, first_warnings, header, report, rules_and_command, summary, tables, warnings,
 };
 pub(super) use rules::in_force;
+pub(super) use strategy::best_play;
 pub(super) use table::{ROOM, section};

@@ -17,7 +17,7 @@ use crate::report::naming::title;
 use crate::report::night::{self, NightView};
 use crate::report::subject::Subject;
 use crate::report::table::{self, Table};
-use crate::report::text::plain;
+use crate::report::text::{plain, plain_lines};
 use crate::report::{method, preface, story};
 
 /// `maps` are of its strategies, and `files` are the CSV files beside it.
@@ -170,7 +170,8 @@ pub(in crate::report) fn figure(chart: &Picture) -> Markup {
 /// Quoted as bash and PowerShell both read it, but for an apostrophe, on which they differ.
 pub(crate) fn command(words: &[String]) -> String {
     let quoted = |word: &String| {
-        let word = plain(word);
+        // A script keeps its line ends, or a comment would swallow the rest of it.
+        let word = plain_lines(word);
         if !word.is_empty()
             && word
                 .chars()

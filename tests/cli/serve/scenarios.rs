@@ -216,3 +216,22 @@ fn balance_and_sensitivity_give_their_commands_figures() {
         );
     }
 }
+
+#[test]
+fn best_play_is_told_and_another_goal_is_another_result() {
+    let scenario = |goal: &str| {
+        let script = "let roll = d6; let kept = if choose([false, true]) { d6 } else { roll }";
+        let text = format!("{goal} = 'kept'\nscript = '{script}'\nmeasure = {{ kept = 'kept' }}");
+        json!({ "view": "scenario", "name": "a.toml", "files": { "a.toml": text }, "trials": "1000" })
+    };
+    let (_folder, server) = serve(&[]);
+    assert_has(
+        &server.answer(&scenario("maximise"))["summary"],
+        "Best play",
+    );
+    // Half of the rolls are kept, at 5 or at 2, and the others become 3.5.
+    assert_has(
+        &compared(&server, scenario("maximise"), scenario("minimise"))["summary"],
+        "from 4.25 to 2.75",
+    );
+}
