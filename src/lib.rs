@@ -28,6 +28,7 @@
 //! To give it files from memory, threads of your own or a way to cancel it, use a [`Host`].
 
 mod analysis;
+mod anydice;
 mod api;
 mod cancel;
 mod cli;

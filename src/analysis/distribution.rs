@@ -24,6 +24,9 @@ pub(crate) struct Distribution {
     pub(super) tally: Tally,
 
     encoding: Encoding,
+    /// The value of each code, where the values may be too large to be their own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<Vec<i64>>,
     /// Whether it stands for a ratio of means, which has trials but no value in any one of them.
     is_of_a_ratio: bool,
 }
@@ -52,6 +55,21 @@ impl Distribution {
         Self::decoded(tally, Encoding::WHOLE)
     }
 
+    /// Whole numbers of any size, lowest first, each with its exact chance.
+    pub fn exact(chances: &[(i64, f64)]) -> Self {
+        let tally = Tally::Chances {
+            chances: (0..).zip(chances.iter().map(|it| it.1)).collect(),
+            left: 0.0,
+            cut_below: false,
+            cut_above: false,
+            rest: Rest::default(),
+        };
+        Self {
+            values: Some(chances.iter().map(|it| it.0).collect()),
+            ..Self::new(tally)
+        }
+    }
+
     pub fn decoded(mut tally: Tally, encoding: Encoding) -> Self {
         match (&mut tally, encoding) {
             (Tally::Counts(counts), Encoding::Packed(_)) => {
@@ -70,6 +88,7 @@ impl Distribution {
         Self {
             tally,
             encoding,
+            values: None,
             is_of_a_ratio: false,
         }
     }
@@ -129,7 +148,10 @@ impl Distribution {
                 .collect(),
             Tally::Chances { chances, .. } => chances
                 .iter()
-                .map(|&(code, chance)| (self.encoding.value(code), chance))
+                .map(|&(code, chance)| match &self.values {
+                    Some(values) => (values[code as usize].into(), chance),
+                    None => (self.encoding.value(code), chance),
+                })
                 .collect(),
         };
         let total = weights.iter().map(|(_, weight)| weight).sum();

@@ -6,8 +6,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::outcome::{Outcome, Status, settle};
 use super::{
-    balance, check, compare, completions, fight, interrupt, list, new, odds, output, rules, run,
-    sensitivity, serve, trace, verify,
+    anydice, balance, check, compare, completions, fight, interrupt, list, new, odds, output,
+    rules, run, sensitivity, serve, trace, verify,
 };
 use crate::pool::Pool;
 
@@ -29,6 +29,8 @@ Examples:
 #[derive(Subcommand)]
 enum Command {
     Odds(odds::Args),
+    #[command(name = "anydice")]
+    AnyDice(anydice::Args),
     Fight(fight::Args),
     Serve(serve::Args),
     Run(run::Args),
@@ -54,6 +56,7 @@ impl Command {
             Self::Balance(args) => args.method.rolling.threads,
             Self::Sensitivity(args) => args.method.rolling.threads,
             Self::Verify(args) => args.rolling.threads,
+            Self::AnyDice(_) => Some(1),
             _ => None,
         }
     }
@@ -61,6 +64,7 @@ impl Command {
     fn execute(self) -> Outcome {
         match self {
             Self::Odds(args) => odds::execute(args),
+            Self::AnyDice(args) => anydice::execute(args),
             Self::Fight(args) => fight::execute(args),
             Self::Serve(args) => serve::execute(&args),
             Self::Run(args) => run::execute(args),

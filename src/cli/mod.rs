@@ -1,5 +1,6 @@
 //! The command line: one file for each command. The only place that prints, shows progress or exits.
 
+mod anydice;
 mod balance;
 mod check;
 mod compare;

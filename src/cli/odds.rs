@@ -1,22 +1,22 @@
 //! `oddsmith odds`: one script to its distribution in the terminal.
 
-use std::io::Read;
 use std::path::PathBuf;
 
 use super::flags::{Changes, Format, Method, Output};
 use super::outcome::Outcome;
 use super::{output, pipeline};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::cancel::CancelToken;
+use crate::diagnostic::Diagnostic;
 use crate::findings::Verb;
 use crate::scenario;
 use crate::study::Thoroughness;
-use crate::{language, report};
+use crate::{anydice, language, report};
 
 /// Answer a quick question, such as 4d6kh3
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Dice or a whole script, in quotes, whose last expression is measured; `-` reads standard input
+    /// Dice, a whole script whose last expression is measured, or an AnyDice program, in quotes; `-` reads standard input
     #[arg(value_name = "SCRIPT")]
     script: String,
 
@@ -62,24 +62,40 @@ pub(super) fn execute(args: Args) -> Outcome {
         .into());
     }
     let script = if args.script == "-" {
-        read_standard_input()?
+        pipeline::standard_input()?
     } else {
         args.script
     };
     echo(&script, args.given.as_deref());
+    let out = args.out.as_deref();
+    out.map(pipeline::ensure_writable).transpose()?;
 
     let overrides = args.changes.overrides();
-    let scenario = scenario::quick_question(
-        &crate::scenario::Files::disk(),
-        &script,
-        args.given.as_deref(),
-        &overrides,
-    )?;
-    let study = pipeline::prepare(scenario, Thoroughness::FirstError)?;
-    args.out
-        .as_deref()
-        .map(pipeline::ensure_writable)
-        .transpose()?;
+    let is_changed = args.given.is_some() || overrides != scenario::Overrides::default();
+    if !is_changed && let Some(answer) = anydice::run_if_recognised(&script, &CancelToken::new()) {
+        output::say(anydice::RECOGNISED);
+        let verb = Verb::Odds {
+            script,
+            given: None,
+        };
+        let command = args.output.command(verb, &overrides);
+        return Ok(super::anydice::hand_over(
+            &answer?,
+            command,
+            args.output.format,
+            out,
+        )?);
+    }
+    let files = scenario::Files::disk();
+    let study = scenario::quick_question(&files, &script, args.given.as_deref(), &overrides)
+        .map_err(Into::into)
+        .and_then(|scenario| pipeline::prepare(scenario, Thoroughness::FirstError))
+        .map_err(|refusal| match anydice::recognised(&script) {
+            Some(_) => Diagnostic::error("this is an AnyDice program, which no flag can change")
+                .help("leave out `--given`, `--set`, `--sweep` and the like, and change the program itself")
+                .into(),
+            None => refusal,
+        })?;
     let given = args.given;
     let command = args
         .output
@@ -90,7 +106,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         Format::Table => report::distributions(&findings, output::width()),
         format => pipeline::text(&findings, format),
     })?;
-    Ok(pipeline::conclude(&findings, args.out.as_deref())?)
+    Ok(pipeline::conclude(&findings, out)?)
 }
 
 /// Shells change what is typed, and dice rollers differ, so the user sees how the question arrived and was read.
@@ -117,21 +133,4 @@ fn echo(script: &str, given: Option<&str>) {
     for (notation, words) in language::describe_dice(script).into_iter().take(MOST_LINES) {
         output::say(&cut(&format!("  {notation}: {words}")));
     }
-}
-
-fn read_standard_input() -> Result<String> {
-    const MOST_BYTES: u64 = 10 << 20;
-    let mut bytes = Vec::new();
-    let read = std::io::stdin()
-        .take(MOST_BYTES + 1)
-        .read_to_end(&mut bytes);
-    if read.map_err(|error| Diagnostic::error(format!("cannot read standard input: {error}")))?
-        as u64
-        > MOST_BYTES
-    {
-        return Err(Diagnostic::error(
-            "standard input is past the limit of 10 MB for a script",
-        ));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -3,6 +3,7 @@
 //! Ctrl-C ends the process, so nothing here is ever cancelled.
 
 use std::collections::HashMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -55,6 +56,22 @@ pub(super) fn find_one(target: &Path) -> Result<Found> {
         "name one of them: {}",
         names.collect::<Vec<_>>().join(", ")
     )))
+}
+
+/// A script, read as a file would be.
+pub(super) fn standard_input() -> Result<String> {
+    const MOST_BYTES: u64 = 10 << 20;
+    let mut bytes = Vec::new();
+    let mut input = std::io::stdin().take(MOST_BYTES + 1);
+    match input.read_to_end(&mut bytes) {
+        Err(error) => Err(Diagnostic::error(format!(
+            "cannot read standard input: {error}"
+        ))),
+        Ok(length) if length as u64 > MOST_BYTES => Err(Diagnostic::error(
+            "standard input is past the limit of 10 MB for a script",
+        )),
+        Ok(_) => scenario::text::decode("standard input", &bytes),
+    }
 }
 
 /// Compiles every case, and says what was loaded and kept.

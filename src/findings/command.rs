@@ -39,6 +39,8 @@ pub(crate) enum Verb {
         sheets: Vec<String>,
         rest: Rest,
     },
+    /// With the program's file, or `-` for standard input.
+    AnyDice(String),
     Odds {
         script: String,
         given: Option<String>,
@@ -147,6 +149,7 @@ impl Command {
                 );
                 (head, None, None)
             }
+            Verb::AnyDice(file) => (vec!["anydice", file], None, None),
             Verb::Odds { script, given } => (vec!["odds"], given.as_ref(), Some(script)),
         };
         let with_value = |(flag, value): (&str, String)| [flag.to_owned(), value];

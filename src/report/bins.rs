@@ -69,10 +69,9 @@ pub(super) fn covering(distributions: &[&[Point]], most: usize) -> Bins {
     if scale > 1 && (last - first) / spacing >= most as i64 {
         return in_decimals();
     }
-    let steps =
-        (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power) * spacing));
-    let step = steps
-        .into_iter()
+    let step = (0..19)
+        .flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)))
+        .map_while(|round| round.checked_mul(spacing))
         .find(|step| (last - first) / step < most as i64)
         .unwrap_or(spacing);
     let first = if step > spacing && first != 1 {

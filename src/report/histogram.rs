@@ -153,7 +153,12 @@ pub(super) fn headline(
     }
 }
 
-fn drawn(findings: &Findings, measure: &Measure, reading: &Reading, room: Room) -> String {
+pub(super) fn drawn(
+    findings: &Findings,
+    measure: &Measure,
+    reading: &Reading,
+    room: Room,
+) -> String {
     let summary = headline(findings, &measure.name, measure, reading);
     let Some(&estimate) = reading.estimates.first() else {
         return summary + "\n";

@@ -20,6 +20,7 @@ mod markdown;
 mod method;
 mod naming;
 mod night;
+pub(crate) mod outputs;
 mod preface;
 pub(crate) mod sensitivity;
 mod slice;

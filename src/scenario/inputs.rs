@@ -73,6 +73,12 @@ pub(crate) fn module_name(files: &Files, path: &Path) -> String {
     Named::in_folder(&Location::new(files, ""), path, None).module_name()
 }
 
+/// A text file that the command line names.
+pub(crate) fn read_source(files: &Files, path: &Path) -> Result<Arc<Source>> {
+    let mut inputs = Inputs::new(files);
+    inputs.source(&inputs.by_flag(path))
+}
+
 pub(super) struct Inputs {
     /// Where the paths in flags start from.
     pub here: Location,

@@ -42,7 +42,7 @@ mod variants;
 pub use files::{FileSource, MemoryFiles};
 pub(crate) use files::{Files, resolved};
 pub(crate) use find::{Found, bundled, find};
-pub(crate) use inputs::module_name;
+pub(crate) use inputs::{module_name, read_source};
 pub(crate) use load::{from_script, from_text};
 pub(crate) use model::*;
 pub(crate) use night_file::NightFile;

@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::language::{label_key, normalised};
 use crate::rational::Rational;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Overrides {
     /// Each `--set KEY=VALUE`, as typed.
     pub set: Vec<String>,

@@ -1,6 +1,9 @@
 //! Tests that run the binary as a user would: one crate, with a module for each topic.
 
 mod answers;
+mod anydice;
+mod anydice_language;
+mod anydice_mistakes;
 mod balance;
 mod cells;
 mod combat;

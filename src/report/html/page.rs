@@ -90,6 +90,7 @@ pub(in crate::report) fn tables(findings: &Findings, subjects: &[Subject]) -> Ma
         (tables(&table::solutions(findings, ROOM)))
         (tables(&table::expectations(findings, ROOM)))
         (tables(&table::estimates(findings, subjects, ROOM)))
+        @if findings.is_quick_question { (tables(&table::distributions(findings, ROOM))) }
         @if !differences.is_empty() {
             h2 { "What the variants change" }
             (tables(&differences))

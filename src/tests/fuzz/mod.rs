@@ -3,6 +3,7 @@
 //! The runs are short and seeded. For a long one, on fresh inputs:
 //! `PROPTEST_CASES=1000000 PROPTEST_RNG_SEED=7 cargo test --lib fuzz`.
 
+mod anydice;
 mod damage;
 mod documents;
 mod programs;
@@ -13,9 +14,12 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use tempfile::TempDir;
 
+use crate::cancel::CancelToken;
 use crate::compile::{Mode, compile, holds};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Result, Source};
+use crate::findings::Command;
 use crate::language::describe_dice;
+use crate::report;
 use crate::scenario::{Found, Overrides, Scenario, from_script};
 use crate::study::workers::on_pool;
 use crate::study::{Study, Thoroughness};
@@ -156,6 +160,24 @@ fn no_roster_causes_a_panic() {
         |csv| {
             std::fs::write(folder.path().join("party.csv"), csv).unwrap();
             load_and_compile(&folder, &Overrides::default())
+        },
+    );
+}
+
+#[test]
+fn anydice_programs_are_answered_or_refused() {
+    fuzz(
+        || damaged(anydice::program(), anydice::PIECES),
+        |text| {
+            let answer = crate::anydice::run(&Source::new("program", text), &CancelToken::new())?;
+            for output in answer.outputs.iter().filter(|it| !it.chances.is_empty()) {
+                let total: f64 = output.chances.iter().map(|it| it.1).sum();
+                assert!((total - 1.0).abs() < 1e-9, "{output:?}");
+                assert!(output.chances.is_sorted_by(|a, b| a.0 < b.0), "{output:?}");
+            }
+            let tables = report::outputs::tables(&answer.findings(Command::default())?, 100);
+            assert!(!tables.contains("NaN"), "{tables}");
+            Ok(())
         },
     );
 }
