@@ -21,6 +21,7 @@ mod operand;
 mod path;
 mod range;
 mod roll;
+mod showing;
 mod simplify;
 mod spell_out;
 mod statement;

@@ -17,6 +17,7 @@ mod series;
 mod slice;
 mod solver;
 mod states;
+pub(super) mod stretch;
 mod tails;
 
 use std::borrow::Cow;
