@@ -1,6 +1,6 @@
 """Times best play beside the Storm model checker, on one thread.
 
-usage: python3 benches/storm.py target/release/oddsmith     (after: pip install stormpy)
+usage: python3 benches/storm.py target/release/oddsmith     (after: pip install "stormpy>=2")
 
 oddsmith's time is the whole process, from the plain script. Storm's is to read, build and solve a model that has
 been reduced by hand, soundly and to 1e-9.
@@ -21,6 +21,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import stormpy
+from stormpy.environments import MinMaxMethod
 
 ROUNDS = 5
 
@@ -76,17 +77,15 @@ label "won" = me=100;
 MODELS: dict[str, Callable[[], str]] = {"duel-heal-large": duel, "pig-against-hold-at-20": pig}
 
 
-def storm(path: Path, method: stormpy.MinMaxMethod) -> float:
+def storm(path: Path, method: MinMaxMethod) -> float:
     program = stormpy.parse_prism_program(str(path))
     properties = stormpy.parse_properties('Pmax=? [F "won"]', program)
     model = stormpy.build_model(program, properties)
-    environment = stormpy.Environment()
-    environment.solver_environment.set_force_sound()
-    solver = environment.solver_environment.minmax_solver_environment
-    solver.method = method
-    solver.precision = stormpy.Rational("1/1000000000")
+    environment = stormpy.environments.sound()
+    environment.solver().min_max().method = method
+    environment.solver().min_max().precision = stormpy.Rational("1/1000000000")
     result = stormpy.model_checking(model, properties[0], only_initial_states=True, environment=environment)
-    return float(result.at(model.initial_states[0]))
+    return float(result.get_value(model.initial_states[0]))
 
 
 def oddsmith(script: str) -> float:
@@ -114,8 +113,8 @@ def main() -> None:
     answers = Path(__file__).parent.parent / "tests" / "answers" / "best-play.toml"
     scripts = {case["name"]: case["script"] for case in tomllib.loads(answers.read_text())["case"]}
     methods = {
-        "Storm topological": stormpy.MinMaxMethod.topological,
-        "Storm optimistic": stormpy.MinMaxMethod.optimistic_value_iteration,
+        "Storm topological": MinMaxMethod.TOPOLOGICAL,
+        "Storm optimistic": MinMaxMethod.OPTIMISTIC_VALUE_ITERATION,
     }
     with tempfile.TemporaryDirectory() as folder:
         for name, model in MODELS.items():
