@@ -53,7 +53,7 @@ pub(super) fn solve(
     meter.start(largest_loop);
     let mut lost = vec![0.0; keys.len()];
     let starts = States::tagged(keys, inputs.len());
-    let mut plan = plan::plan(block, inputs, results, meter)?;
+    let mut plan = plan::plan(block, ranges, inputs, results, meter)?;
     let states = plan.run(starts, &mut lost, meter)?;
     Ok(Solved { states, lost, plan })
 }

@@ -37,6 +37,8 @@ const MOST_CELLS: usize = 60_000_000;
 #[derive(Clone, Debug)]
 pub(crate) struct Meter {
     pub left: u64,
+    /// Unlike `left`, this is not moved by an `attempt`.
+    pub spent: u64,
     /// The most states in one distribution.
     pub most_rows: usize,
     /// Cells that are in use further up the stack, or remembered.
@@ -58,6 +60,7 @@ impl Meter {
     pub fn new(work: u64, cancel: &CancelToken) -> Self {
         Self {
             left: work,
+            spent: 0,
             most_rows: MOST_ROWS,
             held: 0,
             tail: 1e-16,
@@ -108,12 +111,21 @@ impl Meter {
     pub fn spend(&mut self, work: usize) -> Result<(), Stop> {
         self.check_cancel()?;
         self.left = self.left.checked_sub(work as u64).ok_or(Stop::TooLarge)?;
+        self.spent += work as u64;
         Ok(())
     }
 
     /// Refuses a distribution that would take too much memory.
     pub fn fit(&self, rows: usize, width: usize) -> Result<(), Stop> {
-        let fits = rows <= self.most_rows && self.held + cells(rows, width) <= MOST_CELLS;
+        match rows <= self.most_rows {
+            true => self.fit_memory(rows, width),
+            false => Err(Stop::TooLarge),
+        }
+    }
+
+    /// As `fit`, for rows that no loop will have to take through its turns.
+    pub fn fit_memory(&self, rows: usize, width: usize) -> Result<(), Stop> {
+        let fits = self.held + cells(rows, width) <= MOST_CELLS;
         if fits { Ok(()) } else { Err(Stop::TooLarge) }
     }
 

@@ -1,10 +1,11 @@
 //! The exact engine: a `Program` in, the chance of each value of each measure out.
 //!
 //! Each measure is cut down to its own `slice`, long `lists` of dice become smaller rolls, `plan` orders
-//! what is left and sets sub-rolls apart, and `run` pushes a distribution through it, with `pool` for rolls.
-//! The `solver` does so again until the `tails` that were cut are small enough.
+//! what is left and sets sub-rolls apart, and `run` pushes a distribution through it, with `pool` for rolls
+//! and a `chain` for loops. The `solver` does so again until the `tails` that were cut are small enough.
 
 mod block;
+mod chain;
 mod hoist;
 mod index;
 mod lists;

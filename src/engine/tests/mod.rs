@@ -3,6 +3,7 @@
 mod agreement;
 mod arrays;
 mod brute;
+mod chains;
 mod exact;
 mod expressions;
 mod fractions;

@@ -86,9 +86,10 @@ impl Draft {
     }
 
     /// Starts the open stage, which must be fresh from `settle`, by drawing `results` for each state.
-    pub fn spread(&mut self, source: Source, inputs: &[Reg], results: &[Reg]) {
+    pub fn spread(&mut self, source: Source, point: usize, inputs: &[Reg], results: &[Reg]) {
         self.kernel = Some(Kernel::new(
             source,
+            point,
             inputs.iter().map(|reg| self.places[reg]).collect(),
             results.len(),
         ));

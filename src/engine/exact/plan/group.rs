@@ -7,16 +7,22 @@
 //! A sub-roll keeps states with different inputs apart. That costs nothing while those inputs stay
 //! alive anyway, so it grows until it would use one up, as a running total is used up by its next
 //! die. Above, the subtraction stays outside, because it is the last to read the old `hp`.
+//!
+//! A loop holds what it only reads for as long as it runs, so it too loses nothing by being solved for each value of
+//! that. And a sub-roll with many inputs starts with a smaller one, of the dice and what few small numbers they need.
 
 use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::flow::Flow;
-use crate::program::{Reg, Stmt};
+use crate::program::{Range, Reg, Stmt};
 
 /// How far back to look for the live values that an input was worked out from.
 const DERIVATION_DEPTH: u32 = 6;
+
+/// The most values that the inputs of a sub-roll's first sub-roll may have between them, once it takes more.
+const FEW_KEYS: u64 = 256;
 
 /// A block that is partly planned.
 pub(super) struct PartlyPlanned<'a> {
@@ -27,6 +33,7 @@ pub(super) struct PartlyPlanned<'a> {
     pub uses: FxHashMap<Reg, usize>,
     /// The inputs of the sub-roll that this block is, by which its states are already kept apart.
     pub keys: &'a [Reg],
+    pub ranges: &'a [Range],
 }
 
 #[derive(Default)]
@@ -51,14 +58,15 @@ impl PartlyPlanned<'_> {
     }
 
     /// `None` where the statement is best run on the whole state. `work` counts the statements looked at.
-    pub fn grow(&self, seed: usize, takes_inputs: bool, work: &mut usize) -> Option<Group> {
+    /// With `fewer_than`, it takes further inputs only while they are fewer than that and have few values.
+    pub fn grow(&self, seed: usize, fewer_than: Option<usize>, work: &mut usize) -> Option<Group> {
         let mut group = Group::default();
         self.add(&mut group, &[seed]);
         let mut takes_rolls = self.inputs_survive(&group);
-        if !takes_rolls && matches!(self.block[seed], Stmt::If(_) | Stmt::Loop(_)) {
+        if !takes_rolls && self.merges_inputs(&group, seed) {
             return None;
         }
-        let takes_inputs = takes_inputs && takes_rolls;
+        let takes_inputs = takes_rolls;
         let mut users: BTreeSet<usize> = self.flow.users[seed].iter().copied().collect();
         while let Some(user) = users.pop_first() {
             if group.members.contains(&user) {
@@ -68,12 +76,14 @@ impl PartlyPlanned<'_> {
             *work += needed.len() + group.inputs.len();
             let known_inputs = group.inputs.len();
             self.add(&mut group, &needed);
-            let fits = match takes_inputs || takes_rolls {
+            let has_same_inputs = group.inputs.len() == known_inputs;
+            let fits = match takes_inputs {
                 true => {
-                    self.inputs_survive(&group)
-                        && (takes_inputs || group.inputs.len() == known_inputs)
+                    (has_same_inputs
+                        || fewer_than.is_none_or(|most| self.has_few_keys(&group, most)))
+                        && self.inputs_survive(&group)
                 }
-                false => group.inputs.len() == known_inputs,
+                false => has_same_inputs,
             };
             if fits && !needed.is_empty() {
                 users.extend(needed.iter().flat_map(|node| &self.flow.users[*node]));
@@ -84,6 +94,26 @@ impl PartlyPlanned<'_> {
             }
         }
         Some(group)
+    }
+
+    /// Whether states that differ in an input may merge while the seed, the group's one member, is running.
+    fn merges_inputs(&self, group: &Group, seed: usize) -> bool {
+        match self.block[seed] {
+            Stmt::If(_) => true,
+            Stmt::Loop(it) => (it.carried.iter())
+                .filter(|carried| carried.reg != it.condition)
+                .filter_map(|carried| carried.first.reg())
+                .any(|reg| !self.survives(group, reg, DERIVATION_DEPTH)),
+            _ => false,
+        }
+    }
+
+    fn has_few_keys(&self, group: &Group, fewer_than: usize) -> bool {
+        let counts = group
+            .inputs
+            .iter()
+            .map(|it| self.ranges[it.index()].count());
+        group.inputs.len() < fewer_than && counts.fold(1, u64::saturating_mul) <= FEW_KEYS
     }
 
     /// What must join the group with `user`, itself included. Empty if that cannot be done without dice.

@@ -1,18 +1,24 @@
 //! Turns a block into a `Pipeline`: its statements scheduled, its sub-rolls set apart, and its registers
 //! given columns for as long as they are alive.
 
+mod clamp;
+mod counters;
 mod draft;
+mod drift;
+mod facts;
 mod group;
+mod ranges;
 mod schedule;
 
 use rustc_hash::FxHashMap;
 
+use super::chain::Layout;
 use super::meter::Meter;
-use super::run::{Branch, Pipeline, Repeat, Source, Transition};
+use super::run::{Branch, Leaps, Pipeline, Repeat, Source, Transition};
 use super::slice::Slicer;
 use crate::engine::Stop;
 use crate::engine::flow::{Flow, outputs};
-use crate::program::{If, Loop, Operand, Reg, Stmt};
+use crate::program::{If, Loop, Operand, Range, Reg, Stmt, size};
 use draft::{Draft, operands};
 use group::{Group, PartlyPlanned};
 use schedule::schedule;
@@ -28,19 +34,47 @@ const WORK_PER_STATEMENT: usize = 600;
 /// A plan from states of a tag and `inputs` to states of that tag and `results`.
 pub(super) fn plan(
     block: &[Stmt],
+    ranges: &[Range],
     inputs: &[Reg],
     results: &[Operand],
     meter: &mut Meter,
 ) -> Result<Pipeline, Stop> {
-    Planner { meter, depth: 0 }.sub_roll(&schedule(block), inputs, results)
+    meter.spend(ranges.len())?;
+    let mut ranges = ranges::extended(block, ranges);
+    let clamped = clamp::clamp(block, results, &mut ranges, meter)?;
+    let mut planner = Planner {
+        meter,
+        ranges: &ranges,
+        depth: 0,
+        points: 0,
+        loops: 0,
+        has_tags: false,
+    };
+    planner.sub_roll(
+        &schedule(clamped.as_deref().unwrap_or(block)),
+        inputs,
+        results,
+    )
 }
 
 struct Planner<'a> {
     meter: &'a mut Meter,
+    ranges: &'a [Range],
     depth: usize,
+    /// The rolls and loops so far.
+    points: usize,
+    /// The loops around the block in hand.
+    loops: usize,
+    /// Whether states may differ in their tags alone, as they do within a sub-roll that has inputs.
+    has_tags: bool,
 }
 
 impl Planner<'_> {
+    fn next_point(&mut self) -> usize {
+        self.points += 1;
+        self.points
+    }
+
     fn sub_roll(
         &mut self,
         block: &[&Stmt],
@@ -49,9 +83,11 @@ impl Planner<'_> {
     ) -> Result<Pipeline, Stop> {
         let mut draft = Draft::new([&[TAG], inputs].concat());
         let results = [&[TAG.into()], results].concat();
+        let had_tags = std::mem::replace(&mut self.has_tags, !inputs.is_empty());
         self.depth += 1;
         self.block(block, &mut draft, &results, Some(inputs))?;
         self.depth -= 1;
+        self.has_tags = had_tags;
         Ok(draft.finish(&results, true))
     }
 
@@ -83,6 +119,7 @@ impl Planner<'_> {
             planned,
             uses,
             keys: keys.unwrap_or(&[]),
+            ranges: self.ranges,
         };
         for (node, stmt) in block.iter().enumerate() {
             if progress.planned[node] {
@@ -94,7 +131,7 @@ impl Planner<'_> {
                 continue;
             }
             self.meter.spend(30 * draft.width())?;
-            match self.group(&progress, node, keys.is_some())? {
+            match self.group(&progress, node, keys.is_some(), draft)? {
                 Some(group) => self.set_apart(&group, &mut progress, draft)?,
                 None => self.in_place(node, &mut progress, draft)?,
             }
@@ -107,6 +144,7 @@ impl Planner<'_> {
         progress: &PartlyPlanned,
         seed: usize,
         is_sub_roll: bool,
+        draft: &Draft,
     ) -> Result<Option<Group>, Stop> {
         if !progress.flow.random[seed] || self.depth >= MOST_DEPTH {
             return Ok(None);
@@ -114,10 +152,23 @@ impl Planner<'_> {
         let is_first = is_sub_roll && !progress.flow.random[..seed].contains(&true);
         let mut work = 0;
         // A sub-roll's first group would be that sub-roll again, unless it does without some of the keys.
-        let group = match is_first && progress.keys.is_empty() {
+        let mut group = match is_first && progress.keys.is_empty() {
             true => None,
-            false => progress.grow(seed, !is_first, &mut work),
+            false => progress.grow(seed, is_first.then_some(progress.keys.len()), &mut work),
         };
+        // One that is keyed by the whole state is solved again for each, and so a smaller one does better.
+        if !self.has_tags
+            && !matches!(progress.block[seed], Stmt::Loop(_))
+            && let Some(whole) = &group
+        {
+            let state = draft.registers(|reg| reg != TAG && progress.is_live(reg));
+            let keys = whole.inputs.len();
+            if keys > 0 && keys == state.len() {
+                group = progress
+                    .grow(seed, Some(keys), &mut work)
+                    .filter(|it| it.inputs.len() < keys);
+            }
+        }
         self.meter.spend(60 * work)?;
         let is_compound = matches!(progress.block[seed], Stmt::If(_) | Stmt::Loop(_));
         Ok(group.filter(|group| {
@@ -148,7 +199,12 @@ impl Planner<'_> {
             .filter(|reg| progress.is_live(*reg))
             .collect();
         let plan = self.sub_roll(&members, &group.inputs, &operands(&results))?;
-        draft.spread(Source::SubRoll(plan), &group.inputs, &results);
+        draft.spread(
+            Source::SubRoll(plan),
+            self.next_point(),
+            &group.inputs,
+            &results,
+        );
         Ok(())
     }
 
@@ -180,6 +236,7 @@ impl Planner<'_> {
                 inputs: inputs.to_vec(),
                 places,
             },
+            self.next_point(),
             inputs,
             &results,
         );
@@ -263,7 +320,9 @@ impl Planner<'_> {
         let mut body = Draft::new(layout.clone()).with_settled(repeat.condition.into());
         let condition = body.column(repeat.condition.into());
         let results = with(|carried| carried.next);
+        self.loops += 1;
         self.block(&schedule(&repeat.body), &mut body, &results, None)?;
+        self.loops -= 1;
 
         let steering = Slicer::new(std::slice::from_ref(stmt))
             .slice(&[], &[0])
@@ -275,6 +334,30 @@ impl Planner<'_> {
         };
         let kept = columns(&|reg| progress.is_live(reg));
         let after = kept.iter().map(|column| layout[*column]).collect();
+        self.meter
+            .spend(20 * size(&repeat.body) * repeat.carried.len().min(8))?;
+        let counters: Vec<Reg> = match repeat.most_turns {
+            Some(_) => Vec::new(),
+            None => counters::counters(repeat, self.ranges)
+                .iter()
+                .map(|it| it.reg)
+                .collect(),
+        };
+        // No state comes round again in a loop that reads its own count of turns.
+        let has_clock = repeat.most_turns.is_some()
+            || counters::clocks(repeat).any(|(reg, _)| !counters.contains(&reg));
+        let is_passenger = |reg: Reg| context.contains(&reg) && read.binary_search(&reg).is_err();
+        let leaps = Leaps::new(
+            (!has_clock).then(|| Layout {
+                condition: columns(&|reg| reg == repeat.condition)[0],
+                passengers: columns(&is_passenger),
+                counters: columns(&|reg| counters.contains(&reg)),
+                spent: columns(&|reg| {
+                    !(progress.is_live(reg) || counters.contains(&reg) || reg == repeat.condition)
+                }),
+            }),
+            self.loops > 0,
+        );
         let step = Repeat {
             condition,
             body: body.finish(&results, true),
@@ -283,8 +366,11 @@ impl Planner<'_> {
             is_bounded: repeat.most_turns.is_some(),
             may_end: true,
             site: repeat.site,
+            point: self.next_point(),
+            counts_freely: !counters.is_empty(),
+            leaps,
         };
-        draft.push(Transition::Repeat(step), after, true);
+        draft.push(Transition::Repeat(Box::new(step)), after, true);
         Ok(())
     }
 }

@@ -2,6 +2,9 @@
 
 use crate::program::{BinOp, Op, Operand};
 
+/// Up to this many, it is quicker to try every item on all rows than to look up each row's own.
+const FEW_ITEMS: usize = 12;
+
 /// The slots of a batch, end to end.
 #[derive(Clone, Copy)]
 pub(super) struct Slots<'a> {
@@ -23,7 +26,8 @@ impl<'a> Slots<'a> {
         }
     }
 
-    pub fn evaluate(self, op: &Op, out: &mut [i32]) {
+    #[inline(always)]
+    fn evaluate(self, op: &Op, out: &mut [i32]) {
         // Naming the operation in each arm lets its loop be compiled to vector instructions.
         macro_rules! binary {
             ($op:ident, $a:ident, $b:ident: $($name:ident)*) => {
@@ -36,6 +40,16 @@ impl<'a> Slots<'a> {
             Op::Binary(op, a, b) => {
                 binary!(op, a, b: Add Sub Mul Div Mod Gcd Min Max Eq Ne Lt Le And Or AddFits SubFits MulFits)
             }
+            Op::Select(Operand::Reg(condition), a, b) => {
+                self.pairs(*b, *b, out, |b, _| b);
+                self.overwrite(*a, self.slot(condition.index()), out, |it| it != 0);
+            }
+            Op::Choose(Operand::Reg(position), items) if items.len() <= FEW_ITEMS => {
+                self.pairs(items[0], items[0], out, |first, _| first);
+                for (place, item) in (2..).zip(&items[1..]) {
+                    self.overwrite(*item, self.slot(position.index()), out, |it| it >= place);
+                }
+            }
             _ => out
                 .iter_mut()
                 .enumerate()
@@ -43,6 +57,20 @@ impl<'a> Slots<'a> {
         }
     }
 
+    /// Takes `value` in the rows whose key passes a test.
+    #[inline(always)]
+    fn overwrite(self, value: Operand, keys: &[i32], out: &mut [i32], test: impl Fn(i32) -> bool) {
+        let blend =
+            |old: &mut i32, key: i32, new: i32| *old ^= (*old ^ new) & -i32::from(test(key));
+        let rows = out.iter_mut().zip(keys);
+        match value {
+            Operand::Reg(slot) => (rows.zip(self.slot(slot.index())))
+                .for_each(|((old, key), new)| blend(old, *key, *new)),
+            Operand::Const(new) => rows.for_each(|(old, key)| blend(old, *key, new)),
+        }
+    }
+
+    #[inline(always)]
     fn pairs(self, a: Operand, b: Operand, out: &mut [i32], apply: impl Fn(i32, i32) -> i32) {
         match (a, b) {
             (Operand::Reg(a), Operand::Reg(b)) => {
@@ -66,11 +94,16 @@ impl<'a> Slots<'a> {
     }
 }
 
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+pub(super) fn evaluate(slots: Slots, op: &Op, out: &mut [i32]) {
+    slots.evaluate(op, out);
+}
+
 /// The work of an operation on one state.
 pub(super) fn work(op: &Op) -> usize {
     match op {
         Op::Binary(BinOp::Div | BinOp::Mod, ..) => 5,
-        Op::Binary(..) => 1,
+        Op::Binary(..) | Op::Select(..) => 1,
         _ => 3,
     }
 }

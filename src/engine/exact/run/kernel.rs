@@ -24,6 +24,8 @@ pub(in crate::engine::exact) enum Source<P> {
 
 pub(in crate::engine::exact) struct Kernel<P> {
     source: Source<P>,
+    /// Tells it from the other rolls and loops of a plan.
+    pub(super) point: usize,
     /// The columns that hold its inputs.
     inputs: Vec<usize>,
     /// For each key met, its outcomes and the chance that was cut from them.
@@ -52,10 +54,11 @@ impl Span {
 }
 
 impl<P: Step> Kernel<P> {
-    pub fn new(source: Source<P>, inputs: Vec<usize>, results: usize) -> Self {
+    pub fn new(source: Source<P>, point: usize, inputs: Vec<usize>, results: usize) -> Self {
         let (outcomes, ranges) = (States::empty(results), vec![Range::exactly(0); results]);
         Self {
             source,
+            point,
             inputs,
             known: FxHashMap::default(),
             outcomes,

@@ -6,6 +6,7 @@
 mod batch;
 mod columns;
 mod kernel;
+mod leaps;
 mod order;
 mod pipeline;
 mod repeat;
@@ -13,6 +14,7 @@ mod single;
 mod stage;
 mod step;
 
+pub(super) use leaps::Leaps;
 pub(super) use pipeline::{Branch, Pipeline, Transition};
 pub(super) use stage::Action;
 pub(super) use step::Step;

@@ -4,6 +4,7 @@ use super::repeat::Repeat;
 use super::stage::Stage;
 use super::step::{Body, Bounds, Step, include, truths};
 use crate::engine::Stop;
+use crate::engine::exact::chain::Graph;
 use crate::engine::exact::meter::Meter;
 use crate::engine::exact::states::States;
 use crate::program::{Operand, Range};
@@ -20,7 +21,7 @@ pub(in crate::engine::exact) struct Pipeline {
 pub(in crate::engine::exact) enum Transition {
     Stage(Box<Stage<Pipeline>>),
     Branch(Branch),
-    Repeat(Repeat<Pipeline>),
+    Repeat(Box<Repeat<Pipeline>>),
     Cut(CutHere),
 }
 
@@ -40,7 +41,16 @@ impl Transition {
         match self {
             Self::Stage(stage) => &**stage,
             Self::Branch(branch) => branch,
-            Self::Repeat(repeat) => repeat,
+            Self::Repeat(repeat) => &**repeat,
+            Self::Cut(cut) => cut,
+        }
+    }
+
+    fn step_mut(&mut self) -> &mut dyn Step {
+        match self {
+            Self::Stage(stage) => &mut **stage,
+            Self::Branch(branch) => branch,
+            Self::Repeat(repeat) => &mut **repeat,
             Self::Cut(cut) => cut,
         }
     }
@@ -54,14 +64,21 @@ impl Step for Pipeline {
         meter: &mut Meter,
     ) -> Result<States, Stop> {
         for step in &mut self.steps {
-            states = match step {
-                Transition::Stage(stage) => stage.run(states, lost, meter)?,
-                Transition::Branch(branch) => branch.run(states, lost, meter)?,
-                Transition::Repeat(repeat) => repeat.run(states, lost, meter)?,
-                Transition::Cut(cut) => cut.run(states, lost, meter)?,
-            };
+            states = step.step_mut().run(states, lost, meter)?;
         }
         Ok(states)
+    }
+
+    fn explore(
+        &mut self,
+        mut edges: States,
+        graph: &mut Graph,
+        meter: &mut Meter,
+    ) -> Result<States, Stop> {
+        for step in &mut self.steps {
+            edges = step.step_mut().explore(edges, graph, meter)?;
+        }
+        Ok(edges)
     }
 
     fn carry(&self, bounds: &[Range], meter: &mut Meter) -> Result<Bounds, Stop> {
@@ -100,6 +117,10 @@ impl Step for CutHere {
         Ok(states)
     }
 
+    fn explore(&mut self, edges: States, _: &mut Graph, _: &mut Meter) -> Result<States, Stop> {
+        Ok(edges)
+    }
+
     fn carry(&self, bounds: &[Range], _: &mut Meter) -> Result<Bounds, Stop> {
         Ok(bounds.to_vec())
     }
@@ -124,6 +145,23 @@ impl Step for Branch {
                     .otherwise
                     .run_beside(joined.cells(), failing, lost, meter)?,
             );
+        }
+        Ok(joined)
+    }
+
+    fn explore(
+        &mut self,
+        edges: States,
+        graph: &mut Graph,
+        meter: &mut Meter,
+    ) -> Result<States, Stop> {
+        let (holding, failing) = edges.split(self.condition, meter)?;
+        let mut joined = match holding.is_empty() {
+            true => States::empty(self.width),
+            false => self.then.explore(holding, graph, meter)?,
+        };
+        if !failing.is_empty() {
+            joined.append(&self.otherwise.explore(failing, graph, meter)?);
         }
         Ok(joined)
     }

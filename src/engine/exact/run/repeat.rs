@@ -4,11 +4,15 @@
 //! turns about 1e-16 is left, and that is cut. Before it is, the loop is followed a little further: if the
 //! states end, or only come round again, the cut holds nothing new. A loop whose chance stops falling is
 //! searched for a state that can never leave, which is a fault.
+//!
+//! Where states can come round again, the loop `leaps` over many turns at once, and this deals with what is left.
 
 use rustc_hash::FxHashSet;
 
+use super::leaps::Leaps;
 use super::step::{Body, Bounds, Step, truths};
 use crate::engine::Stop;
+use crate::engine::exact::chain::{Graph, Patience};
 use crate::engine::exact::meter::{Meter, NEAR_FLOOR};
 use crate::engine::exact::states::{States, bounds};
 use crate::program::{Fault, Operand, Range, SiteId, WORK_LIMIT};
@@ -31,6 +35,11 @@ pub(in crate::engine::exact) struct Repeat<P> {
     /// False once it has been followed past the tail in vain.
     pub may_end: bool,
     pub site: SiteId,
+    /// Tells it from the other rolls and loops of a plan.
+    pub point: usize,
+    /// Whether it counts without a bound, and so would add no end of states to the graph of a loop around it.
+    pub counts_freely: bool,
+    pub leaps: Leaps,
 }
 
 /// The states that have left a loop.
@@ -50,6 +59,7 @@ impl<P: Body> Step for Repeat<P> {
         let (entering, work_before) = (going.mass(), meter.left);
         let negligible = (meter.tail * entering.min(1.0)).max(NEAR_FLOOR);
         let (mut turns, mut earlier_mass, mut earlier_work) = (0_u32, entering, 0);
+        let mut patience = Patience::new(negligible / 4.0, meter);
         while !going.is_empty() {
             let mass = going.mass();
             if mass < negligible && turns > 0 {
@@ -70,6 +80,11 @@ impl<P: Body> Step for Repeat<P> {
                 return Err(Stop::Fault(Fault::TooMuchWork(self.site)));
             }
             turns += 1;
+            let limits = (negligible / 4.0, &mut patience);
+            if let Some(states) = (self.leaps).leap(&going, limits, &mut self.body, lost, meter)? {
+                going = self.sift(states, &mut finished, meter)?.merged(meter)?;
+                continue;
+            }
             let left = meter.left;
             going = self.turn(going, &mut finished, lost, meter)?;
             let work = left - meter.left;
@@ -86,7 +101,38 @@ impl<P: Body> Step for Repeat<P> {
             }
             earlier_work = work;
         }
+        self.leaps.end_run(meter);
         finished.states.merged(meter)
+    }
+
+    fn explore(
+        &mut self,
+        mut edges: States,
+        graph: &mut Graph,
+        meter: &mut Meter,
+    ) -> Result<States, Stop> {
+        if self.counts_freely && !edges.is_empty() {
+            return Err(Stop::TooLarge);
+        }
+        let mut left = States::empty(self.kept.len());
+        let mut patience = None;
+        loop {
+            let (going, leaving) = edges.split(self.condition, meter)?;
+            left.append(&leaving.project(&self.kept));
+            meter.fit_memory(left.len(), left.width())?;
+            let fresh = graph.arrive(self.point, going, meter)?;
+            if fresh.is_empty() {
+                return Ok(left);
+            }
+            // Only the outermost loop can leave states for later, so one inside it must run out of them.
+            let weight = graph.weight(&fresh);
+            let patience =
+                patience.get_or_insert_with(|| Patience::new(meter.tail * weight, meter));
+            if !self.is_bounded && !patience.lasts(weight, meter) {
+                return Err(Stop::TooLarge);
+            }
+            edges = self.body.explore(fresh, graph, meter)?;
+        }
     }
 
     fn carry(&self, bounds: &[Range], meter: &mut Meter) -> Result<Bounds, Stop> {
@@ -109,7 +155,8 @@ impl<P: Body> Step for Repeat<P> {
     }
 
     fn cuts(&self, meter: &mut Meter) -> Result<Vec<Bounds>, Stop> {
-        let cuts = self.body.cuts(meter)?;
+        let mut cuts = self.body.cuts(meter)?;
+        cuts.iter_mut().for_each(|cut| self.leaps.restore(cut));
         cuts.iter().map(|cut| self.carry(cut, meter)).collect()
     }
 }
@@ -216,7 +263,7 @@ impl<P: Body> Repeat<P> {
                 return Ok(going);
             }
         }
-        let allowance = match (self.may_end, self.is_bounded) {
+        let allowance = match (self.may_end && !self.leaps.is_endless(), self.is_bounded) {
             (false, _) => 0,
             (true, false) => HOPEFUL_WORK.min(meter.left / 50),
             (true, true) => meter.left / 4,

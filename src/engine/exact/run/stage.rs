@@ -9,6 +9,7 @@ use super::columns::{self, Slots};
 use super::kernel::{Kernel, Span};
 use super::step::{Bounds, Step, include, truths};
 use crate::engine::Stop;
+use crate::engine::exact::chain::Graph;
 use crate::engine::exact::index::Index;
 use crate::engine::exact::meter::Meter;
 use crate::engine::exact::states::{States, bounds, gather};
@@ -68,9 +69,11 @@ impl<P: Step> Stage<P> {
         }
     }
 
+    /// The edges of a graph are merged where they end, and not here.
     fn push(
         &mut self,
         states: &States,
+        are_edges: bool,
         lost: &mut [f64],
         meter: &mut Meter,
     ) -> Result<States, Stop> {
@@ -92,7 +95,7 @@ impl<P: Step> Stage<P> {
             300 + 50 * ranges.len() + rows.saturating_mul(self.work_per_row(states.width())),
         )?;
         let result_ranges: Vec<Range> = self.results.iter().map(|slot| ranges[*slot]).collect();
-        let mut index = self.merges.then(|| Index::new(&result_ranges, rows));
+        let mut index = (self.merges && !are_edges).then(|| Index::new(&result_ranges, rows));
         meter.spend(index.as_ref().map_or(0, Index::work_to_make))?;
 
         let stride = (BATCH_CELLS / ranges.len())
@@ -135,7 +138,10 @@ impl<P: Step> Stage<P> {
                 merged.chances.extend(&batch.chances);
                 meter.spend(rows * (2 + merged.width()))?;
             }
-            meter.fit(merged.len(), merged.width())?;
+            match are_edges {
+                true => meter.fit_memory(merged.len(), 2 * merged.width())?,
+                false => meter.fit(merged.len(), merged.width())?,
+            }
         }
         for (place, value) in &self.constants {
             merged.columns[*place].fill(*value);
@@ -219,7 +225,7 @@ impl<P: Step> Stage<P> {
             };
             match *action {
                 Action::Compute(ref op) => {
-                    slots.evaluate(op, &mut rest[..rows]);
+                    columns::evaluate(slots, op, &mut rest[..rows]);
                     next += 1;
                 }
                 Action::Check { ok, shown, site } => {
@@ -253,7 +259,19 @@ impl<P: Step> Stage<P> {
 
 impl<P: Step> Step for Stage<P> {
     fn run(&mut self, states: States, lost: &mut [f64], meter: &mut Meter) -> Result<States, Stop> {
-        self.push(&states, lost, meter)
+        self.push(&states, false, lost, meter)
+    }
+
+    fn explore(
+        &mut self,
+        mut edges: States,
+        graph: &mut Graph,
+        meter: &mut Meter,
+    ) -> Result<States, Stop> {
+        if let Some(kernel) = &self.kernel {
+            edges = graph.arrive(kernel.point, edges, meter)?;
+        }
+        self.push(&edges, true, &mut graph.lost, meter)
     }
 
     fn carry(&self, bounds: &[Range], meter: &mut Meter) -> Result<Bounds, Stop> {

@@ -6,6 +6,7 @@
 //! leaves the least value at 1.
 
 use crate::engine::Stop;
+use crate::engine::exact::chain::Graph;
 use crate::engine::exact::meter::Meter;
 use crate::engine::exact::states::States;
 use crate::program::Range;
@@ -16,6 +17,15 @@ pub(in crate::engine::exact) type Bounds = Vec<Range>;
 pub(in crate::engine::exact) trait Step {
     /// The chance in any tail that is cut goes to `lost`, by the state's tag.
     fn run(&mut self, states: States, lost: &mut [f64], meter: &mut Meter) -> Result<States, Stop>;
+
+    /// As `run`, for rows that are edges of a loop's graph. Each ends before the next roll, and only the states
+    /// that are new there go on.
+    fn explore(
+        &mut self,
+        edges: States,
+        graph: &mut Graph,
+        meter: &mut Meter,
+    ) -> Result<States, Stop>;
 
     /// Bounds on all that could come out, for any state within these that goes in.
     fn carry(&self, bounds: &[Range], meter: &mut Meter) -> Result<Bounds, Stop>;
