@@ -17,6 +17,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cost;
+use super::pilot::Turns;
 use crate::engine::flow::{Flow, outputs};
 use crate::program::{Op, Range, Reg, Stmt, visit};
 
@@ -91,7 +92,7 @@ impl<'a> BlockGraph<'a> {
         }
     }
 
-    pub fn grow(&self, seed: usize, ranges: &[Range]) -> Growth {
+    pub fn grow(&self, seed: usize, ranges: &[Range], turns: &Turns) -> Growth {
         let mut growth = Growth::default();
         let mut users = BTreeSet::from([seed]);
         // How many reads from outside each of the sub-roll's registers still has.
@@ -131,7 +132,7 @@ impl<'a> BlockGraph<'a> {
                         .iter()
                         .filter_map(|it| Some((*it, *self.uses.get(it)?))),
                 );
-                work += cost::statement(&self.block[node], ranges);
+                work += cost::statement(&self.block[node], ranges, turns);
                 users.remove(&node);
                 users.extend(&self.flow.users[node]);
                 growth.members.push(node);

@@ -6,13 +6,14 @@
 //! trial makes one draw from its row in place of a dozen throws.
 //!
 //! `grow` offers ever larger sub-rolls from each random statement, and `cost` says what each would
-//! save. The one that gains most is solved first. If it is too large, one of half the size is
+//! save, with a `pilot` to count the turns of loops. The one that gains most is solved first. If it is too large, one of half the size is
 //! tried, and if it can fault, one that stops short of the fault, which thus stays in the program.
 //! Inner blocks go first, so a table can be solved from smaller ones. Solving has a budget of
 //! counted work, never of time, so the same tables are made on every machine.
 
 mod cost;
 mod grow;
+mod pilot;
 
 use std::sync::Arc;
 
@@ -21,21 +22,24 @@ use super::exact::{Budget, solve_table};
 use crate::cancel::CancelToken;
 use crate::program::{BinOp, Block, Builder, Fault, Operand, Program, Reg, Stmt, Table, visit};
 use grow::{BlockGraph, Candidate, Growth};
+use pilot::Turns;
 
 /// The share of the trials' cost that may go on solving.
-const SOLVING_SHARE: f64 = 0.4;
+const SOLVING_SHARE: f64 = 0.5;
 
-/// A table may take half of what it would save, up to this much work. Beyond it, a fifth.
+/// A table may take half of what it would save, up to this much work. Beyond it, a third.
 const SMALL_WORK: f64 = 500_000.0;
-const MOST_WORK: f64 = 60_000_000.0;
+const MOST_WORK: f64 = 150_000_000.0;
+
+/// A pilot is a small share of a run that has this many trials, and seems to have this much work.
+const LEAST_PILOTED: (u64, f64) = (10_000, 2_000_000.0);
 
 /// Work that gives no table counts this many times over, so a program that offers none loses little.
-const WASTE_PENALTY: usize = 6;
+const WASTE_PENALTY: u64 = 6;
 
 /// About the least work that solving takes, for each statement and for each row of each statement.
 const LEAST_WORK: (f64, f64) = (1_000.0, 60.0);
 
-const MOST_OUTCOMES_IN_A_ROW: usize = 4_096;
 const MOST_OUTCOMES: usize = 65_536;
 
 /// A 64-bit threshold cannot tell a smaller chance from none.
@@ -44,10 +48,15 @@ const LEAST_CHANCE: f64 = 1e-20;
 /// The program with tables wherever they pay over this many trials, or `None` where none does
 /// or the work is cancelled.
 pub(crate) fn tabulate(program: &Program, trials: u64, cancel: &CancelToken) -> Option<Program> {
-    let work = SOLVING_SHARE * trials as f64 * cost::block(&program.body, &program.ranges);
+    let cost = |turns: &Turns| trials as f64 * cost::block(&program.body, &program.ranges, turns);
+    let is_long = trials >= LEAST_PILOTED.0 && cost(&Turns::default()) >= LEAST_PILOTED.1;
+    let turns = is_long.then(|| pilot::turns(program, cancel));
+    let turns = turns.flatten().unwrap_or_default();
+    let work = SOLVING_SHARE * cost(&turns);
     let budget = Budget((work as u64).min(Budget::CHEAP.0 * 4));
     let mut pass = Tabulator {
         builder: Builder::extending(program.ranges.clone()),
+        turns,
         budget,
         cancel: cancel.clone(),
         tables: Vec::new(),
@@ -73,6 +82,7 @@ fn registers(operands: impl Iterator<Item = Operand>) -> Vec<Reg> {
 
 struct Tabulator {
     builder: Builder,
+    turns: Turns,
     budget: Budget,
     cancel: CancelToken,
     /// Equal tables are shared, which keeps them in the cache.
@@ -101,7 +111,7 @@ impl Tabulator {
                     );
                 }
                 Stmt::Loop(it) => {
-                    let visits = visits * cost::turns(it);
+                    let visits = visits * cost::turns(it, &self.turns);
                     self.block(
                         &mut it.body,
                         &registers(it.carried.iter().map(|it| it.next)),
@@ -119,7 +129,7 @@ impl Tabulator {
         let mut seed = 0;
         while seed < block.len() && self.budget.0 > 0 {
             if graph.flow.random[seed] && !graph.taken[seed] {
-                let growth = graph.grow(seed, &self.builder.ranges);
+                let growth = graph.grow(seed, &self.builder.ranges, &self.turns);
                 self.spend(300 * growth.members.len());
                 if let Some((candidate, draw)) = self.best_draw(&graph, &growth, visits) {
                     growth.members[..candidate.members]
@@ -194,7 +204,7 @@ impl Tabulator {
         let saving = candidate.saving * visits;
         let allowed = ((saving / 2.0)
             .min(SMALL_WORK)
-            .max(saving / 5.0)
+            .max(saving / 3.0)
             .min(MOST_WORK) as u64)
             .min(self.budget.0);
         let mut budget = Budget(allowed);
@@ -210,7 +220,12 @@ impl Tabulator {
             &mut budget,
             &self.cancel,
         );
-        self.spend((allowed - budget.0) as usize * if solved.is_ok() { 1 } else { WASTE_PENALTY });
+        let spent = allowed - budget.0;
+        self.spend(match solved {
+            Ok(_) => spent,
+            // One large failure must leave something for the small tables that are sure to pay.
+            Err(_) => (spent * WASTE_PENALTY).min(spent.max(self.budget.0 / 8 * 7)),
+        } as usize);
         let mut table = solved?;
         for row in &mut table.rows {
             row.retain(|(chance, _)| *chance >= LEAST_CHANCE);
@@ -226,12 +241,10 @@ impl Tabulator {
             }
         }
         let outcomes: usize = table.rows.iter().map(Vec::len).sum();
-        let is_small = table
-            .rows
-            .iter()
-            .all(|row| (1..=MOST_OUTCOMES_IN_A_ROW).contains(&row.len()));
-        let pays = candidate.saving > 2.0 * outcomes as f64 / MOST_OUTCOMES as f64;
-        if is_small && outcomes <= MOST_OUTCOMES && pays {
+        let is_whole = table.rows.iter().all(|row| !row.is_empty());
+        let pays =
+            candidate.saving > cost::search(&table) + 2.0 * outcomes as f64 / MOST_OUTCOMES as f64;
+        if is_whole && outcomes <= MOST_OUTCOMES && pays {
             Ok(table)
         } else {
             Err(Stop::TooLarge)

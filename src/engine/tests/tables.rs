@@ -56,6 +56,16 @@ fn enough_trials_repay_a_table_of_a_whole_duel() {
 }
 
 #[test]
+fn a_loop_of_many_turns_repays_its_table_sooner() {
+    let walk = program("let at = 60; while at > 0 and at < 120 { at += d3 - 2 }; at");
+    let long = tabulate(&walk, 100_000, &CancelToken::default()).unwrap();
+    assert_eq!(draws_and_rolls(&long), (1, 0));
+    assert!((mean(&solved(&long)[0]) - 60.0).abs() < 1e-9);
+    let duel = tabulate(&program(DUEL), 1_000_000, &CancelToken::default()).unwrap();
+    assert_eq!(draws_and_rolls(&duel), (1, 0));
+}
+
+#[test]
 fn a_table_has_a_row_for_each_size_of_pool() {
     let program = tabulated("let big = d1000000; (big % 8 + 1)d10!cs>=8 + big");
     let mut means = Vec::new();
