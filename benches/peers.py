@@ -1,185 +1,151 @@
-"""Times oddsmith beside NumPy (simulation) and Icepool (exact answers), on one thread.
+"""Times oddsmith beside NumPy (simulation) and Icepool (exact answers), in CPU time on one thread. Unix only.
 
-usage: python3 benches/peers.py target/release/oddsmith     (after: pip install numpy icepool)
+usage: python3 benches/peers.py target/release/oddsmith [NAME...]     (after: pip install -r benches/requirements.txt)
+
+A NAME is `numpy`, `icepool` or one question. It prints the tables of docs/speed.md, and stops at any wrong answer.
 """
 
 import csv
-import functools
 import io
+import math
+import resource
 import statistics
 import subprocess
 import sys
 import time
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import icepool
-import numpy as np
-from numpy.typing import NDArray
+import by_icepool
+import by_numpy
 
 ROUNDS = 5
-BATCH = 100_000  # Small enough to stay in the cache.
-LEVELS = np.array([0] * 9 + [1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 5, 5, 6], dtype=np.int8)
-RNG = np.random.default_rng(1)
-Column = NDArray[np.int8]
+# A process's start varies by a good part of a short solution, so oddsmith runs this often in each round.
+REPEATS = 5
+# In seconds: less than this is lost in that noise, and is counted as this much.
+LEAST_TIME = 0.0005
+# The mean is over the questions on which Icepool takes this long.
+LONG_TIME = 0.020
 
 
-def d10(shape: int | tuple[int, int]) -> Column:
-    return RNG.integers(1, 11, shape, dtype=np.int8)
+@dataclass
+class Case:
+    name: str
+    script: str
+    expect: list[float]
 
 
-def cast(trials: int) -> Column:
-    return LEVELS[d10(trials) + 7]
+@dataclass
+class Run:
+    seconds: float
+    # None for a refusal.
+    answers: list[float] | None
 
 
-def pool(trials: int) -> Column:
-    dice = d10((10, trials))
-    return (dice >= 7).sum(0, dtype=np.int8) - (dice == 1).sum(0, dtype=np.int8)
+def read_cases(file: str) -> list[Case]:
+    text = (Path(__file__).parent.parent / "tests" / "answers" / file).read_text()
+    return [Case(case["name"], case["script"], list(case["expect"].values())) for case in tomllib.loads(text)["case"]]
 
 
-def frenzy(trials: int) -> Column:
-    hours = np.ones(trials, np.int8)
-    holding, hour = np.arange(trials), 1
-    while holding.size:
-        holding = holding[d10(holding.size) > hour]
-        hour += 1
-        hours[holding] = hour
-    return hours
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def strike(trials: int, attack: int, defence: int, damage: int) -> Column:
-    total = d10(trials) + attack
-    return (total > d10(trials) + defence) * (damage + LEVELS[total])
+def oddsmith(script: str, engine: str, *flags: str) -> Run:
+    command = [sys.argv[1], "odds", "--format", "csv", "--threads", "1", "--engine", engine, *flags, "--", script]
+    start = children_seconds()
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    seconds = children_seconds() - start
+    if "too large to solve exactly" in done.stderr:
+        return Run(seconds, None)
+    done.check_returncode()
+    return Run(seconds, [float(row["estimate"]) for row in csv.DictReader(io.StringIO(done.stdout))])
 
 
-def successes(dice: int, health: Column) -> Column:
-    count = dice - np.maximum(4 - health, 0)
-    faces = d10((dice, health.size)) * (np.arange(dice, dtype=np.int8)[:, None] < count)
-    hits, tens = (faces >= 8).sum(0, dtype=np.int8), (faces == 10).sum(0, dtype=np.int8)
-    again = np.flatnonzero(tens)
-    while again.size:
-        face = d10(again.size)
-        hits[again] += face >= 8
-        tens[again] -= face != 10
-        again = again[tens[again] > 0]
-    return hits
+def solved_less_start(script: str) -> Run:
+    runs: list[Run] = []
+    while len(runs) < REPEATS and sum(run.seconds for run in runs) < 0.3:
+        start = oddsmith("1", "exact").seconds
+        run = oddsmith(script, "exact")
+        runs.append(Run(run.seconds - start, run.answers))
+    return median(runs)
 
 
-def fight(trials: int, lives: tuple[int, int], blow: Callable[[int, Column], Column]) -> Column:
-    """Whether the first won. Finished fights are dropped after each blow."""
-    life = [np.full(trials, start, np.int8) for start in lives]
-    wins, turn = 0, 0
-    while life[0].size:
-        life[1 - turn] -= blow(turn, life[turn])
-        stands = life[1 - turn] > 0
-        wins += (turn == 0) * int((~stands).sum())
-        life, turn = [own[stands] for own in life], 1 - turn
-    return (np.arange(trials) < wins).astype(np.int8)
+def numpy(name: str) -> Run:
+    start = time.process_time()
+    mean = by_numpy.simulate(*by_numpy.SIMULATIONS[name])
+    return Run(time.process_time() - start, [mean])
 
 
-def brawl(trials: int) -> Column:
-    heroes, foes = np.full((trials, 4), 40, np.int8), np.full((trials, 3), 58, np.int8)
-    wins = 0
-    while len(heroes):
-        for hero in range(4):
-            rows = np.flatnonzero((heroes[:, hero] > 0) & (foes[:, 2] > 0))
-            foes[rows, (foes[rows] > 0).argmax(1)] -= strike(rows.size, 8, 6, 6)
-        for foe in range(3):
-            rows = np.flatnonzero((foes[:, foe] > 0) & (heroes.max(1) > 0))
-            target = (RNG.random((rows.size, 4), np.float32) + (heroes[rows] > 0)).argmax(1)
-            heroes[rows, target] -= strike(rows.size, 9, 7, 12)
-        wins += int((foes[:, 2] <= 0).sum())
-        goes_on = (foes[:, 2] > 0) & (heroes.max(1) > 0)
-        heroes, foes = heroes[goes_on], foes[goes_on]
-    return (np.arange(trials) < wins).astype(np.int8)
+def icepool(name: str) -> Run:
+    printed = subprocess.run([sys.executable, by_icepool.__file__, name], capture_output=True, text=True, check=True)
+    seconds, *answers = map(float, printed.stdout.split())
+    return Run(seconds, answers)
 
 
-SIMULATIONS: dict[str, tuple[int, Callable[[int], Column]]] = {
-    "cast": (50_000_000, cast),
-    "pool": (10_000_000, pool),
-    "frenzy": (10_000_000, frenzy),
-    "duel": (3_000_000, lambda n: fight(n, (40, 58), lambda _, own: strike(own.size, 8, 7, 6))),
-    "pool-duel": (2_000_000, lambda n: fight(n, (8, 8), lambda turn, own: successes(6 + turn, own))),
-    "brawl": (500_000, brawl),
-}
+def median(runs: Sequence[Run]) -> Run:
+    return Run(statistics.median(run.seconds for run in runs), runs[0].answers)
 
 
-def simulate(trials: int, batch: Callable[[int], Column]) -> float:
-    counts = sum(np.bincount(batch(BATCH) + 16, minlength=64) for _ in range(trials // BATCH))
-    return float(counts @ np.arange(-16, 48)) / trials
+def race(case: Case, tolerance: float, jobs: Sequence[Callable[[], Run]]) -> list[Run]:
+    """The median run of each job, taken in turns so that a busy machine slows them alike."""
+    rounds = [[job() for job in jobs] for _ in range(ROUNDS)]
+    runs = [median(own) for own in zip(*rounds, strict=True)]
+    for run in runs:
+        for answer, expected in zip(run.answers or [], case.expect, strict=False):
+            if not math.isclose(answer, expected, rel_tol=tolerance, abs_tol=tolerance):
+                sys.exit(f"{case.name}: {answer} should be {expected}")
+    return runs
 
 
-def exact_pool() -> float:
-    return float((10 @ icepool.d10.map(lambda face: (face >= 7) - (face == 1))).mean())
+def times(ratio: float) -> str:
+    return f"{ratio:,.0f}×" if ratio >= 10 else f"{ratio:.2g}×"
 
 
-def exact_duel() -> float:
-    """Each fighter's blows to fell the other are independent, so they are solved apart."""
-    blow = icepool.map(lambda a, b: 6 + int(LEVELS[a + 8]) if a + 8 > b + 7 else 0, icepool.d10, icepool.d10)
-    first, second = (blow.time_to_sum(life, max_time=60) for life in (58, 40))
-    icepool.lowest(first, second).mean()
-    return float((first <= second).probability(True))
+def against_numpy(cases: Sequence[Case]) -> None:
+    print("\n| Program | NumPy, ns a trial | `every-die` | `simulate` |\n|---|--:|--:|--:|")
+    for case in cases:
+        trials = by_numpy.SIMULATIONS[case.name][0]
+        ours = [partial(oddsmith, case.script, engine, "--trials", str(trials)) for engine in ("every-die", "simulate")]
+        peer, *runs = race(case, 0.01, [partial(numpy, case.name), *ours])
+        ratios = " | ".join(times(peer.seconds / run.seconds) for run in runs)
+        print(f"| `{case.name}` | {peer.seconds / trials * 1e9:,.0f} | {ratios} |", flush=True)
 
 
-def exact_pool_duel() -> float:
-    die = icepool.d10.map(lambda face: 1 + icepool.Again if face == 10 else int(face >= 8), again_depth=8)
-
-    @functools.cache
-    def hits(dice: int, health: int) -> icepool.Die:
-        return (dice - max(4 - health, 0)) @ die
-
-    @functools.cache
-    def one_round(first: int, second: int) -> icepool.Die | tuple[int, int]:
-        if not (first and second):
-            return first, second
-
-        def reply(left: int) -> icepool.Die | tuple[int, int]:
-            return (first - hits(7, left)).clip(0).map(lambda own: (own, left)) if left else (first, 0)
-
-        return (second - hits(6, first)).clip(0).map(reply)
-
-    start = icepool.Die([(8, 8)])
-    start.mean_time_to_absorb(one_round, star=True)
-    return float((start.map(one_round, star=True, repeat="inf").marginals[0] > 0).probability(True))
-
-
-SOLUTIONS: dict[str, Callable[[], float]] = {"pool": exact_pool, "duel": exact_duel, "pool-duel": exact_pool_duel}
-
-
-def oddsmith(script: str, *flags: str) -> float:
-    command = [sys.argv[1], "odds", "--format", "csv", "--threads", "1", *flags, "--", script]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    return float(next(csv.DictReader(io.StringIO(printed)))["estimate"])
-
-
-def race(name: str, tolerance: float, jobs: dict[str, Callable[[], float]]) -> None:
-    """Prints the first job's median time, and how much faster each other is. All must agree."""
-    times: dict[str, list[float]] = {label: [] for label in jobs}
-    answers = []
-    for _ in range(ROUNDS):
-        for label, job in jobs.items():
-            start = time.perf_counter()
-            answers.append(job())
-            times[label].append(time.perf_counter() - start)
-    assert max(answers) - min(answers) < tolerance, (name, answers)
-    (peer, slow), *ours = [(label, statistics.median(taken)) for label, taken in times.items()]
-    ratios = "".join(f"   {label} {taken * 1e3:6.1f} ms {slow / taken:6.1f}x" for label, taken in ours)
-    print(f"{name:<10} {peer} {slow * 1e3:7.1f} ms{ratios}")
+def against_icepool(cases: Sequence[Case]) -> None:
+    print("\n| Question | Icepool, ms | `exact`, ms | Ratio |\n|---|--:|--:|--:|")
+    ratios = []
+    for case in cases:
+        peers = [partial(icepool, case.name)] if case.name in by_icepool.QUESTIONS else []
+        ours, *theirs = race(case, 1e-6, [partial(solved_less_start, case.script), *peers])
+        seconds = max(ours.seconds, LEAST_TIME)
+        cells = ["", "refused" if ours.answers is None else f"{seconds * 1e3:,.1f}", ""]
+        for peer in theirs:
+            cells[0] = f"{peer.seconds * 1e3:,.1f}"
+            if ours.answers is not None:
+                cells[2] = times(peer.seconds / seconds)
+                ratios += [peer.seconds / seconds] if peer.seconds >= LONG_TIME else []
+        print(f"| `{case.name}` | {' | '.join(cells)} |", flush=True)
+    if ratios:
+        label = f"**Geometric mean** of the {len(ratios)} solved that take Icepool {LONG_TIME * 1e3:.0f} ms or more"
+        print(f"| {label} | | | **{times(statistics.geometric_mean(ratios))}** |")
 
 
 def main() -> None:
-    workloads = Path(__file__).parent.parent / "tests" / "answers" / "workloads.toml"
-    scripts = {case["name"]: case["script"] for case in tomllib.loads(workloads.read_text())["case"]}
-    print("oddsmith's times are for the whole process.")
-    for name, (trials, batch) in SIMULATIONS.items():
-        ours = {
-            engine: functools.partial(oddsmith, scripts[name], "--engine", engine, "--trials", str(trials))
-            for engine in ("every-die", "simulate")
-        }
-        race(name, 0.01, {"NumPy": functools.partial(simulate, trials, batch), **ours})
-    for name, solve in SOLUTIONS.items():
-        race(name, 1e-6, {"Icepool": solve, "exact": functools.partial(oddsmith, scripts[name], "--engine", "exact")})
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    names, workloads = set(sys.argv[2:]), read_cases("workloads.toml")
+    for part, table, cases in [
+        ("numpy", against_numpy, workloads),
+        ("icepool", against_icepool, [case for case in workloads if case.name in by_icepool.QUESTIONS]),
+        ("icepool", against_icepool, read_cases("pools.toml")),
+    ]:
+        if wanted := [case for case in cases if not names or names & {part, case.name}]:
+            table(wanted)
 
 
 if __name__ == "__main__":
