@@ -62,6 +62,7 @@ pub(crate) fn compile(case: &Case, mode: Mode) -> Result<Compiled> {
         .chain(turns::warnings(&program, &lists))
         .for_each(|warning| messages.warn(warning));
     usage.warnings = messages.warnings;
+    case.cancel.check()?;
     let program = if mode == Mode::Optimised {
         super::passes::optimise(program)
     } else {

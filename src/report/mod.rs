@@ -42,6 +42,6 @@ pub(crate) use json::json;
 pub(crate) use library::Library;
 pub(crate) use markdown::markdown;
 pub(crate) use terminal::tables;
-pub(crate) use text::{plain, shortened, words};
+pub(crate) use text::{defused, plain, shortened, words};
 pub(crate) use trace::{night_story, story_lines, trace};
 pub(crate) use write::write;

@@ -32,7 +32,7 @@ pub(super) fn plain_lines(text: &str) -> String {
 }
 
 /// A CSV cell that a spreadsheet will not take for a formula. Signed numbers are left alone.
-pub(super) fn defused(text: &str) -> String {
+pub(crate) fn defused(text: &str) -> String {
     let text = plain(text);
     let start = text.trim_start();
     let is_number = start.get(1..).is_some_and(|rest| {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 pub(crate) use super::input::*;
 use super::night::Night;
 use super::specs::{Objective, Placed};
+use crate::cancel::CancelToken;
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Module, Unit};
 
@@ -17,6 +18,8 @@ pub(crate) struct Case {
     pub objective: Option<Objective>,
     /// The names of the two measures of each joint chart.
     pub pairs: Vec<[Placed<String>; 2]>,
+    /// Stops the compiler, which may take a second over a large case.
+    pub cancel: CancelToken,
 }
 
 #[derive(Clone, Debug)]

@@ -196,6 +196,7 @@ impl Scenario {
         }
         Case {
             layers,
+            cancel: Default::default(),
             night: self.night.clone(),
             measures: self.measures.clone(),
             objective: self.objective.clone(),

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::problems::{Cell, Problems};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::report::{defused, plain};
 use crate::scenario::night::Rest;
 use crate::scenario::rewrite::{self, Fight};
 use crate::scenario::{NightFile, Options, Overrides, resolved};
@@ -192,7 +193,13 @@ fn file_name(name: &str) -> String {
 /// One line for each row. A cell is quoted if it has anything that a reader might take for a separator.
 fn csv(grid: &Grid) -> String {
     let cell = |text: &String| {
-        let text = text.replace(char::is_control, " ");
+        let text = plain(text);
+        // A spreadsheet takes no formula after a space, and the roster's reader trims it away.
+        let text = if defused(&text) == text {
+            text
+        } else {
+            format!(" {text}")
+        };
         match text.contains([',', ';', '|', '"']) {
             true => format!("\"{}\"", text.replace('"', "\"\"")),
             false => text,

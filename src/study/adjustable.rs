@@ -33,7 +33,7 @@ pub(crate) fn adjustable(scenario: Arc<Scenario>, cancel: &CancelToken) -> Resul
     Ok(inputs)
 }
 
-/// Runs that between them have each variant, and each value of each axis that is not a number.
+/// Runs that between them have each variant, and each value of each axis that is not a number. And the last.
 fn covering(grid: &Grid) -> Vec<usize> {
     let (scenario, mut seen) = (&grid.scenario, HashSet::new());
     let is_new = |run: &usize| {
@@ -43,7 +43,7 @@ fn covering(grid: &Grid) -> Vec<usize> {
         let before = seen.len();
         seen.extend(named.map(|(axis, place)| (Some(axis), place)));
         seen.insert((None, grid.variant(*run)));
-        seen.len() > before
+        seen.len() > before || *run == grid.runs() - 1
     };
     (0..grid.runs())
         .filter(is_new)

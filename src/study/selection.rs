@@ -178,7 +178,10 @@ impl Grid {
     }
 
     pub fn case(&self, run: usize) -> Case {
-        self.scenario.case(self.variant(run), self.point(run))
+        Case {
+            cancel: self.cancel.clone(),
+            ..self.scenario.case(self.variant(run), self.point(run))
+        }
     }
 
     pub fn describe(&self, run: usize) -> Option<String> {

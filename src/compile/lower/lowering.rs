@@ -146,6 +146,7 @@ impl<'a> Lowering<'a> {
 
     /// Counts compile-time work, and refuses a program that outgrows the limits.
     pub fn spend(&mut self, steps: usize, span: &Span) -> Flow<()> {
+        self.case.cancel.check()?;
         self.steps = self.steps.saturating_add(steps);
         if self.builder.written > INSTRUCTION_LIMIT || self.steps > STEP_LIMIT {
             let error = self.error(

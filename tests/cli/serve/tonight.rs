@@ -57,6 +57,7 @@ fn rests_and_tactics_reach_the_rules() {
     night["encounters"][1]["rest"] = "full".into();
     night["encounters"][1]["tactics"] = json!({ "surprised": "foes" });
     assert_has(&server.answer(&night)["tables"], "flee");
+    night["party"][1][0] = "=Ann()".into();
     save(&server, &night, "nights/first.toml");
     let saved: toml::Table = folder.read("nights/first.toml").parse().unwrap();
     let saved = serde_json::to_value(&saved["night"]).unwrap();
@@ -68,7 +69,11 @@ fn rests_and_tactics_reach_the_rules() {
             { "foes": "first/attic.csv", "name": "attic", "rest": "full", "surprised": "foes" },
         ])
     );
-    assert!(folder.path("nights/first/party.csv").exists());
+    assert!(
+        folder
+            .read("nights/first/party.csv")
+            .ends_with("\n =Ann(),14,14,+5,1d8+3\n")
+    );
 }
 
 #[test]
