@@ -11,6 +11,7 @@ use super::posed::Posed;
 use super::problems::Outcome;
 use super::question::{Odds, Question, View};
 use super::workspace::{self, Workspace};
+use crate::anydice;
 use crate::cancel::CancelToken;
 use crate::diagnostic::Diagnostic;
 use crate::phrases::portable;
@@ -92,6 +93,12 @@ fn of_rolls(odds: &Odds) -> Outcome<String> {
     let (rolls, no_files) = (odds.rolls()?, Files::new(MemoryFiles::default()));
     let none = Overrides::default();
     for roll in &rolls {
+        if anydice::recognised(roll.script).is_some() {
+            let error = Diagnostic::error("an AnyDice program cannot be saved as a scenario");
+            return Err(error
+                .help("copy it into a text file, and run that with `oddsmith anydice`")
+                .into());
+        }
         scenario::quick_question(&no_files, roll.script, odds.given(), &none)?;
     }
     let named: Vec<_> = rolls

@@ -7,9 +7,10 @@ use serde_json::{Value, json};
 use super::folder::Folder;
 use super::posed::Posed;
 use super::problems::{Outcome, Problems};
-use super::question::{Odds, Question, Roll, View};
+use super::question::{Question, View};
+use crate::anydice;
 use crate::cancel::CancelToken;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::{Command, Findings, RunConfig, Verb};
 use crate::language::describe_dice;
 use crate::report::quoted_command;
@@ -24,6 +25,16 @@ const MOST_READINGS: usize = 40;
 struct Part {
     /// For a roll, its position and name.
     roll: Option<(usize, String)>,
+    work: Work,
+}
+
+enum Work {
+    Study(Box<Compiled>),
+    /// An AnyDice program is worked out as it is read.
+    Solved(Box<Findings>),
+}
+
+struct Compiled {
     study: Study,
     config: RunConfig,
     command: Command,
@@ -48,33 +59,75 @@ pub(super) struct Played {
     parts: Vec<usize>,
 }
 
-impl Part {
-    fn new(
+impl Work {
+    fn of_scenario(
         scenario: Scenario,
         flags: &Options,
         command: Command,
         cancel: &CancelToken,
     ) -> Outcome<Self> {
-        Ok(Self {
-            roll: None,
+        Ok(Self::Study(Box::new(Compiled {
             config: RunConfig::of(flags, &scenario),
             study: Study::prepare(Arc::new(scenario), Thoroughness::FirstError, cancel)?,
             command,
             fingerprints: OnceLock::new(),
-        })
+        })))
     }
 
-    fn of_roll(roll: &Roll, odds: &Odds, flags: &Options, cancel: &CancelToken) -> Outcome<Self> {
+    fn of_roll(
+        script: &str,
+        given: Option<&str>,
+        flags: &Options,
+        cancel: &CancelToken,
+    ) -> Outcome<Self> {
         let (files, none) = (Files::new(MemoryFiles::default()), Overrides::default());
-        let scenario = scenario::quick_question(&files, roll.script, odds.given(), &none)?;
         let verb = Verb::Odds {
-            script: roll.script.trim().to_owned(),
-            given: odds.given().map(str::to_owned),
+            script: script.trim().to_owned(),
+            given: given.map(str::to_owned),
         };
-        Ok(Self {
-            roll: Some((roll.position, roll.name.clone())),
-            ..Self::new(scenario, flags, Command::new(verb, &none), cancel)?
-        })
+        let command = Command::new(verb, &none);
+        let Some(program) = anydice::recognised(script) else {
+            let scenario = scenario::quick_question(&files, script, given, &none)?;
+            return Self::of_scenario(scenario, flags, command, cancel);
+        };
+        if given.is_some() {
+            let error = Diagnostic::error("this is an AnyDice program, which takes no condition");
+            return Err(error
+                .help("clear the condition, and change the program itself")
+                .into());
+        }
+        let mut findings = anydice::run(&program, cancel)?.findings(command)?;
+        findings.notes.push(anydice::RECOGNISED.to_owned());
+        Ok(Self::Solved(Box::new(findings)))
+    }
+
+    fn compiled(&self) -> Option<&Compiled> {
+        match self {
+            Self::Study(compiled) => Some(compiled),
+            Self::Solved(_) => None,
+        }
+    }
+
+    fn play(&self, trials: Option<u64>, progress: &Progress) -> Result<Findings> {
+        let Compiled {
+            study,
+            config,
+            command,
+            ..
+        } = match self {
+            Self::Study(compiled) => &**compiled,
+            Self::Solved(findings) => return Ok(Findings::clone(findings)),
+        };
+        let Some(trials) = trials else {
+            return study.run(*config, command.clone(), progress);
+        };
+        let mut rough = study.run(config.rough(trials), command.clone(), progress)?;
+        // Its own command and warnings would be of its few trials.
+        rough.command = command
+            .clone()
+            .configured(*config, &study.scenario().options);
+        rough.warnings = study.warnings.clone();
+        Ok(rough)
     }
 }
 
@@ -91,7 +144,10 @@ impl Job {
             let posed = Posed::new(folder, question)?;
             let command = Command::new(Verb::Run(posed.target.clone()), &posed.overrides);
             return Ok(Self {
-                parts: vec![Part::new(posed.load()?, &flags, command, cancel)?],
+                parts: vec![Part {
+                    roll: None,
+                    work: Work::of_scenario(posed.load()?, &flags, command, cancel)?,
+                }],
                 chart: None,
                 is_unsaved: posed.is_unsaved,
             });
@@ -99,17 +155,25 @@ impl Job {
         let (mut parts, mut readings, mut errors) = (Vec::new(), Vec::new(), Problems::default());
         for roll in odds.rolls()? {
             let mut problems = Problems::default();
-            match Part::of_roll(&roll, odds, &flags, cancel) {
-                Ok(part) => parts.push(part),
+            match Work::of_roll(roll.script, odds.given(), &flags, cancel) {
+                Ok(work) => parts.push(Part {
+                    roll: Some((roll.position, roll.name)),
+                    work,
+                }),
                 Err(own) => problems = own.in_roll(Some(roll.position)),
             }
             cancel.check()?;
-            let dice = describe_dice(roll.script).into_iter().take(MOST_READINGS);
+            let is_anydice = anydice::recognised(roll.script).is_some();
+            let dice = describe_dice(roll.script).into_iter().take(if is_anydice {
+                0
+            } else {
+                MOST_READINGS
+            });
             let dice =
                 dice.map(|(notation, words)| json!({ "notation": notation, "words": words }));
             readings.push(json!({
                 "roll": roll.position,
-                "is_anydice": false,
+                "is_anydice": is_anydice,
                 "dice": dice.collect::<Vec<_>>(),
                 "problems": problems,
             }));
@@ -126,18 +190,21 @@ impl Job {
         }
     }
 
+    /// All its parts have the same flags.
+    fn first_compiled(&self) -> Option<&Compiled> {
+        self.parts.iter().find_map(|part| part.work.compiled())
+    }
+
     /// The trials of each rough look.
     pub fn looks(&self) -> Vec<u64> {
-        let first = &self.parts[0];
-        first.study.rough_trials(&first.config)
+        let first = self.first_compiled();
+        first.map_or(Vec::new(), |it| it.study.rough_trials(&it.config))
     }
 
     /// Whether the full run may need no trials, and so be over before a rough one.
     pub fn may_be_exact(&self) -> bool {
-        matches!(
-            self.parts[0].config.engine,
-            EngineChoice::Exact | EngineChoice::Auto
-        )
+        let engine = self.first_compiled().map(|it| it.config.engine);
+        matches!(engine, Some(EngineChoice::Exact | EngineChoice::Auto))
     }
 
     /// In full, or roughly with so many trials.
@@ -146,21 +213,11 @@ impl Job {
         let mut problems = Problems::default();
         for (index, part) in self.parts.iter().enumerate() {
             let (position, name) = part.roll.clone().unzip();
-            let config = trials.map_or(part.config, |trials| part.config.rough(trials));
-            let own = match part.study.run(config, part.command.clone(), progress) {
+            let own = match part.work.play(trials, progress) {
                 Ok(findings) => {
-                    let full = part
-                        .command
-                        .clone()
-                        .configured(part.config, &part.study.scenario().options);
-                    commands.push(quoted_command(&full.words()));
+                    commands.push(quoted_command(&findings.command.words()));
                     parts.push(index);
-                    // A rough run's own warnings may be of its few trials alone.
-                    let warnings = Problems::of(if trials.is_some() {
-                        &part.study.warnings
-                    } else {
-                        &findings.warnings
-                    });
+                    let warnings = Problems::of(&findings.warnings);
                     all.push((name.unwrap_or_default(), findings));
                     warnings
                 }
@@ -187,12 +244,16 @@ impl Job {
         })
     }
 
-    /// For each run of what it gave.
+    /// For each run of what it gave, or none if some had no program.
     pub fn fingerprints(&self, played: &Played) -> Result<Vec<u128>> {
-        let parts = played.parts.iter().map(|index| &self.parts[*index]);
-        let each = parts.map(|part| {
-            part.fingerprints
-                .get_or_init(|| part.study.fingerprints())
+        let parts: Option<Vec<_>> = played
+            .parts
+            .iter()
+            .map(|it| self.parts[*it].work.compiled())
+            .collect();
+        let each = parts.into_iter().flatten().map(|it| {
+            it.fingerprints
+                .get_or_init(|| it.study.fingerprints())
                 .clone()
         });
         Ok(each.collect::<Result<Vec<_>>>()?.concat())

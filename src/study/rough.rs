@@ -11,7 +11,7 @@ use crate::scenario::EngineChoice;
 const LEAST_SAVING: u64 = 5;
 
 impl Study {
-    /// The trials for each case in each look. Together they are under a quarter of the full run's.
+    /// The trials for each case in each look. Together they are a small part of the full run's work.
     pub fn rough_trials(&self, config: &RunConfig) -> Vec<u64> {
         let first = match self.grid.runs() {
             ..=25 => 2_000,
@@ -19,6 +19,10 @@ impl Study {
             _ => 100,
         };
         let most = likely_trials(config) / LEAST_SAVING;
+        if most < first && self.compiled.night.is_some() {
+            // Its what-ifs take their time, however few its own trials.
+            return vec![first.min(config.trials)];
+        }
         let looks = std::iter::successors(Some(first), |trials| Some(trials * 10));
         let looks = looks.take_while(|trials| *trials <= most);
         // Each look would solve best play again, and that may be most of the work.

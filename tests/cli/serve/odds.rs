@@ -165,3 +165,32 @@ fn a_phone_gets_the_reports_narrow_chart() {
     let answer = server.post("api/ask", asked).lines().last().unwrap();
     assert_has(&answer["charts"][0]["svg"], "width=\"370\"");
 }
+
+#[test]
+fn a_pasted_anydice_program_is_run_and_said_to_be_one() {
+    let (folder, server) = serve(&[]);
+    let program = "output [highest 3 of 4d6] named \"stat\"\noutput 3d6";
+    let lines: Vec<_> = server.ask(&rolls(&[program])).lines().collect();
+    let readings = lines
+        .iter()
+        .find(|line| line["type"] == "readings")
+        .unwrap();
+    assert_eq!(readings["rolls"][0]["is_anydice"], true);
+    let answer = lines.last().unwrap();
+    assert_has(&answer["notes"][0], "AnyDice");
+    assert_has(&answer["summary"], "stat: mean 12.24");
+    assert_as_the_command(&folder, &server, answer);
+
+    let mixed =
+        server.answer(&json!({ "view": "odds", "rolls": [program, "d20"], "mode": "at_most" }));
+    assert_eq!(text(&mixed["summary"]).matches("mean").count(), 3);
+    assert_has(&mixed["charts"][0]["title"], "or less");
+    assert_refused(
+        &server.answer(&json!({ "view": "odds", "rolls": [program], "given": "true" })),
+        "no condition",
+    );
+    assert_refused(
+        &save(&server, &rolls(&[program]), "a.toml"),
+        "cannot be saved",
+    );
+}

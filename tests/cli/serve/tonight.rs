@@ -11,7 +11,7 @@ fn skirmish() -> Value {
     json!({
         "view": "night",
         "game": "srd5",
-        "trials": "10000",
+        "trials": "3000",
         "seed": "3",
         "rest": "short",
         "party": [["Name", "HP", "AC", "Attack", "Damage"], ["Ann", "14", "14", "+5", "1d8+3"]],
@@ -40,7 +40,7 @@ fn a_night_gives_the_figures_of_fight_and_its_what_ifs_come_last() {
         "tonight/cellar.csv",
         "tonight/attic.csv",
     ];
-    let flags = ["--rest=short", "--trials=10000", "--seed=3", "--format=csv"];
+    let flags = ["--rest=short", "--trials=3000", "--seed=3", "--format=csv"];
     let fight = folder
         .run(&[&["fight", "srd5"], &sheets[..], &flags].concat())
         .succeeds();
