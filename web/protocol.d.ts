@@ -114,7 +114,6 @@ export interface Answer extends Figures {
   method: string;
   rules: string;
   warnings: Problem[];
-  notes: string[];
   commands: string[];
   /** The commands need the question to be saved first. */
   unsaved: boolean;
@@ -186,7 +185,7 @@ export interface Sheet {
 
 export interface Game {
   name: string;
-  title?: string | null;
+
   /** The party first. */
   samples: Sheet[];
   tactics: Control[];

@@ -10,8 +10,16 @@ const STOPPED =
   "oddsmith has stopped, so there are no new answers. What you typed is still here. " +
   "Run `oddsmith serve` again in the same folder to carry on.";
 
-/** Names this tab's lanes. A question cancels the one before it in its lane. */
-export const TAB = crypto.randomUUID();
+const TAB = crypto.randomUUID();
+let serial = 0;
+
+/**
+ * A request cancels the older ones in its lane. They may overtake each other, so each says how old it is.
+ * @param {string} name
+ */
+export function inLane(name) {
+  return { lane: `${TAB}:${name}`, serial: ++serial };
+}
 
 /** Fires `back` when a server that had stopped answers again. */
 export const connection = new EventTarget();

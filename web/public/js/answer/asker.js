@@ -4,7 +4,7 @@
 // would stand still. So a question that has just been sent gets a moment to give its first picture, and then the
 // newest of those that came meanwhile is sent.
 
-import { TAB, frames } from "../server.js";
+import { frames, inLane } from "../server.js";
 
 /** @import { Frame } from "../../../protocol.js" */
 
@@ -26,7 +26,7 @@ export class Asker {
    * @param {(error: unknown) => void} onFailure
    */
   constructor(name, onFrame, onFailure) {
-    this.#lane = `${TAB}:${name}`;
+    this.#lane = name;
     this.#onFrame = onFrame;
     this.#onFailure = onFailure;
   }
@@ -55,7 +55,7 @@ export class Asker {
     const { signal } = (this.#running = new AbortController());
     this.#grace = setTimeout(() => this.#endGrace(), GRACE_MS);
     try {
-      for await (const frame of frames({ lane: this.#lane, ...request }, signal)) {
+      for await (const frame of frames({ ...inLane(this.#lane), ...request }, signal)) {
         this.#onFrame(frame, !this.#waiting);
         if (frame.type === "answer") this.#endGrace();
       }

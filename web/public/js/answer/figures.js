@@ -7,15 +7,22 @@ import { fragment, update } from "./fragment.js";
 
 /** @typedef {(format: "svg" | "png", chart: string) => void} ChartSaver */
 
+/** @typedef {"chart" | "findings"} Lead What comes first after the headline. */
+
 export class FiguresView {
   #summary = el("div", { class: "summary" });
   #charts = el("div", { class: "charts" });
   #tables = el("div", { class: "tables" });
+  #lead;
   #saveChart;
   element = el("div", {}, this.#summary, this.#charts, this.#tables);
 
-  /** @param {ChartSaver} [saveChart] */
-  constructor(saveChart) {
+  /**
+   * @param {Lead} lead
+   * @param {ChartSaver} [saveChart]
+   */
+  constructor(lead, saveChart) {
+    this.#lead = lead;
     this.#saveChart = saveChart;
   }
 
@@ -26,6 +33,9 @@ export class FiguresView {
       this.#charts,
       charts.map((chart) => this.#figure(chart)),
     );
+    // So that the chart is in sight while a number moves.
+    const findings = this.#lead === "chart" && this.#summary.querySelector(".findings");
+    if (findings) this.#charts.firstElementChild?.after(findings);
     update(this.#tables, tables);
   }
 

@@ -14,11 +14,12 @@ import { commandBox, download } from "./takeaway.js";
 
 /**
  * @typedef {object} Owner The view whose answers these are.
+ * @property {import("./figures.js").Lead} leadsWith
  * @property {() => void} save
  * @property {(problems: Problem[]) => void} mark Shows problems among the inputs.
  * @property {(problem: Problem) => import("../problems.js").Link | null} locate
  * @property {(readings: Reading[]) => void} [onReadings]
- * @property {() => void} [onFirstAnswer]
+ * @property {(answer: Answer) => void} [onFirstAnswer]
  */
 
 /** A narrower pane gets the charts that are drawn for a phone. */
@@ -47,8 +48,9 @@ export class AnswerPane {
   #welcome = el("div", { class: "welcome" });
   #errors = el("div", { class: "errors" });
   #remarks = el("div", { class: "remarks" });
-  #figures = new FiguresView((format, chart) => this.#download({ format, chart }));
-  #comparison = new FiguresView();
+  #leftOut = el("p", { class: "warning", hidden: true });
+  #figures;
+  #comparison = new FiguresView("chart");
   #comparisonNote = el("p", { class: "warning" });
   #compared = el("section", { class: "comparison" });
   #command = el("div");
@@ -71,6 +73,9 @@ export class AnswerPane {
    */
   constructor(name, owner) {
     this.#owner = owner;
+    this.#figures = new FiguresView(owner.leadsWith, (format, chart) =>
+      this.#download({ format, chart }),
+    );
     this.#asker = new Asker(name, this.#onFrame.bind(this), this.#onFailure.bind(this));
     const asScenario = button("Scenario (TOML)", () =>
       download("export", { question: this.#request?.question }),
@@ -88,6 +93,7 @@ export class AnswerPane {
     );
     fill(
       this.#body,
+      this.#leftOut,
       this.#remarks,
       this.#compared,
       this.#figures.element,
@@ -145,6 +151,16 @@ export class AnswerPane {
     this.#owner.mark([]);
   }
 
+  /**
+   * Says which parts of the question the answer does not cover.
+   * @param {string[]} names
+   * @param {string} reason
+   */
+  leaveOut(names, reason) {
+    this.#leftOut.hidden = !names.length;
+    this.#leftOut.textContent = `Left out, for having ${reason}: ${names.join(", ")}.`;
+  }
+
   /** Cancels the work. What is shown counts as out of date from now on. */
   stop() {
     this.#request = null;
@@ -180,7 +196,7 @@ export class AnswerPane {
     else if (frame.type === "cancelled")
       this.#fail("stopped", "Other work took its place. Change something to ask again.");
     else if (frame.type === "answer") {
-      if (this.element.dataset.state === "working") this.#owner.onFirstAnswer?.();
+      if (this.element.dataset.state === "working") this.#owner.onFirstAnswer?.(frame);
       this.#enter(frame.final ? "final" : "rough");
       this.#result = frame.result;
       this.#owner.mark(frame.warnings);
@@ -195,7 +211,7 @@ export class AnswerPane {
     fill(this.#errors);
     refill(
       this.#remarks,
-      answer.notes.map((note) => el("p", { class: "note" }, withCode(note))),
+
       problemList(answer.warnings, this.#owner.locate),
     );
     this.#figures.show(answer);
@@ -224,9 +240,7 @@ export class AnswerPane {
     const errors = problems.filter((problem) => problem.severity === "error").length;
     this.#fail(
       "error",
-      errors > 1
-        ? `There are ${errors} things to mend first.`
-        : "There is something to mend first.",
+      errors > 1 ? `There are ${errors} things to fix first.` : "There is something to fix first.",
     );
     fill(this.#errors, problemList(problems, this.#owner.locate));
     this.#owner.mark(problems);

@@ -8,7 +8,7 @@ import { get } from "../server.js";
 let entries = [];
 
 export async function loadLibrary() {
-  ({ entries } = await get("library"));
+  entries = (await get("library")).entries.sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /**

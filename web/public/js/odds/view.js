@@ -38,6 +38,7 @@ export class OddsView {
     save: () => save(this.#question, "odds.toml", {}),
     mark: (problems) => this.#mark(problems),
     locate: (problem) => this.#locate(problem),
+    leadsWith: "chart",
     onReadings: (readings) => this.#showReadings(readings),
   });
   element = twoPanes("odds", this.#inputs, this.#answer.element, this.#answer.gist);
@@ -191,6 +192,13 @@ export class OddsView {
       problems.map((problem) => ({ ...problem, roll })),
     );
     this.#mark([]);
+    const bad = readings.filter(({ problems }) =>
+      problems.some(({ severity }) => severity === "error"),
+    );
+    this.#answer.leaveOut(
+      bad.map(({ roll }) => `Roll ${roll + 1}`),
+      "a mistake",
+    );
   }
 
   /** @param {Problem} problem */

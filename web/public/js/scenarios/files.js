@@ -55,16 +55,9 @@ export class ScenarioFiles {
     const { name, bundled, isNew } = this.source;
     const before = JSON.stringify([this.#own, this.#used]);
     this.houseRulePath = freePath("house", "rules", rules);
-    const edited = this.#draft.edits.some(({ path }) => path === name);
-    try {
-      this.#own = isNew
-        ? [{ path: name, text: starter, version: null }]
-        : (await post("open", { name, bundled })).files;
-    } catch (error) {
-      // The file may have been deleted, and then the edit is all that is left of it.
-      if (!edited) throw error;
-      if (!this.#own.length) this.#own = [{ path: name, text: "", version: null }];
-    }
+    this.#own = isNew
+      ? [{ path: name, text: starter, version: null }]
+      : (await post("open", { name, bundled })).files;
     const opened = this.#draft.use
       .filter((path) => rules.includes(path))
       .map((path) => post("open", { name: path, bundled: false }));
@@ -74,7 +67,8 @@ export class ScenarioFiles {
 
   /** The scenario, and the rules and rosters that it names. */
   get own() {
-    return this.#own.map((file) => this.#edited(file));
+    // If it cannot be read, as when it has been deleted, the edits are all that is left of it.
+    return this.#own.length ? this.#own.map((file) => this.#edited(file)) : this.#draft.edits;
   }
 
   /** The house rules that were added from the folder. */
@@ -96,7 +90,7 @@ export class ScenarioFiles {
     const houseRule = this.houseRule.trim()
       ? [{ path: this.houseRulePath, text: this.houseRule }]
       : [];
-    const inUse = [...this.#own, ...this.#used].map(({ path }) => path);
+    const inUse = [...this.own, ...this.#used].map(({ path }) => path);
     const texts = [
       ...(isNew ? this.own : []),
       ...this.#draft.edits.filter(({ path }) => inUse.includes(path)),

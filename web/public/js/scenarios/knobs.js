@@ -44,7 +44,8 @@ export class Knobs {
   draw() {
     /** @type {Map<string, Control[]>} */
     const groups = new Map();
-    for (const control of this.#controls ?? []) {
+    const isSetting = (/** @type {Control} */ { source }) => Number(source === "setting");
+    for (const control of this.#controls?.toSorted((a, b) => isSetting(a) - isSetting(b)) ?? []) {
       if (!groups.has(control.group)) groups.set(control.group, []);
       groups.get(control.group)?.push(control);
     }

@@ -2,6 +2,7 @@
 
 import { el } from "../dom.js";
 import { field } from "../fields.js";
+import { titleOf } from "../games.js";
 import { card } from "../view.js";
 import { freePath } from "./files.js";
 
@@ -19,7 +20,7 @@ function grouped({ scenarios }) {
   /** @type {Map<string, Item[]>} */
   const groups = new Map([["Your folder", []]]);
   for (const { name, bundled, title } of scenarios) {
-    const heading = bundled ? `Bundled: ${name.split("/")[0]}` : "Your folder";
+    const heading = bundled ? titleOf(name.replace(/\/.*/, "")) : "Your folder";
     if (!groups.has(heading)) groups.set(heading, []);
     groups.get(heading)?.push({ source: { name, bundled }, title: title ?? name });
   }

@@ -5,10 +5,10 @@ import { pinButtons } from "../answer/pin.js";
 import { withValue } from "../controls.js";
 import { ask } from "../dialog.js";
 import { button, el, fill, refill } from "../dom.js";
-import { menu, segments } from "../fields.js";
+import { fold, menu, segments } from "../fields.js";
 import { runOptions } from "../run-options.js";
 import { save } from "../saving.js";
-import { Refused, TAB, get, passOver, post } from "../server.js";
+import { Refused, get, inLane, passOver, post } from "../server.js";
 import { twoPanes } from "../view.js";
 import { Work } from "../work.js";
 import { ScenarioFiles } from "./files.js";
@@ -83,9 +83,15 @@ export class ScenariosView {
     save: () => this.#save(),
     mark: (problems) => this.#texts.mark(problems),
     locate: (problem) => this.#locate(problem),
-    onFirstAnswer: () => this.#survey(),
+    leadsWith: "chart",
+    onFirstAnswer: ({ description }) => {
+      this.#description.textContent = description;
+      this.#survey();
+    },
   });
   #picker = el("div");
+  #description = el("p", { class: "note" });
+  #about = fold("About this scenario", false, this.#description);
   #tabs = el("div");
   #options = el("div");
   #unsaved = el("div", { class: "unsaved" });
@@ -101,6 +107,7 @@ export class ScenariosView {
     this.#unsaved,
     this.#tabs,
     Object.values(this.#panels),
+    this.#about,
     this.#options,
   );
   #panes = twoPanes("scenarios", this.#inputs, this.#answer.element, this.#answer.gist);
@@ -161,6 +168,7 @@ export class ScenariosView {
     if (files !== this.#files) {
       this.#knobs.setControls(null);
       this.#measures = [];
+      this.#description.textContent = "";
       this.#answer.clear();
     }
     this.#files = files;
@@ -199,6 +207,7 @@ export class ScenariosView {
   /** @param {State["tab"]} tab */
   #openTab(tab) {
     if (tab !== this.#work.state.tab) this.#work.amend({ tab });
+    this.#panes.classList.toggle("is-editing", tab !== "numbers");
     refill(
       this.#tabs,
       segments("Edit", TABS, tab, (next) => this.#openTab(next)),
@@ -262,7 +271,7 @@ export class ScenariosView {
     try {
       const { controls, measures } = await post(
         "controls",
-        { lane: `${TAB}:controls`, question: this.#question },
+        { ...inLane("controls"), question: this.#question },
         signal,
       );
       this.#knobs.setControls(controls);

@@ -3,6 +3,7 @@
 import { controlRow, withValue } from "../controls.js";
 import { button, el, focusOn, refill, signButton } from "../dom.js";
 import { field, fold, menu, textBox } from "../fields.js";
+import { titleOf } from "../games.js";
 import { announce, tell } from "../notices.js";
 import { runOptions } from "../run-options.js";
 import { NO_FOES, isFilled, sampleNight, withGame, withSheets } from "./night.js";
@@ -57,7 +58,7 @@ export class NightForm {
       ...encounters.map((encounter, index) => this.#encounterCard(game, encounter, index)),
     ];
     /** @type {Choice[]} */
-    const games = this.games.map((each) => [each.name, each.title ?? each.name]);
+    const games = this.games.map((each) => [each.name, titleOf(each.name)]);
     const add = () =>
       this.#rearrange(
         { encounters: [...this.#work.state.encounters, NO_FOES] },

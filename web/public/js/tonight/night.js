@@ -113,8 +113,7 @@ export function withSheets({ party, encounters }, sheets, target) {
   const named = sheets.find(({ name }) => PARTY.test(name.replaceAll("_", " ")));
   const aimedAt = target ? encounters[target - 1] : undefined;
   const wantsParty = target === 0 || (!aimedAt && !isFilled(party));
-  const heroes =
-    aimedAt && sheets.length === 1 ? undefined : (named ?? (wantsParty ? sheets[0] : undefined));
+  const heroes = wantsParty ? (named ?? sheets[0]) : sheets.length > 1 ? named : undefined;
   const foes = sheets.filter((sheet) => sheet !== heroes).map(encounterOf);
   const [first, ...others] = foes;
   let next = first

@@ -5,7 +5,7 @@ import { button, el, fill, refill } from "../dom.js";
 import { menu } from "../fields.js";
 import { announce } from "../notices.js";
 import { problemList } from "../problems.js";
-import { Refused, TAB, passOver, post } from "../server.js";
+import { Refused, inLane, passOver, post } from "../server.js";
 
 /** @import { NightQuestion, Story } from "../../../protocol.js" */
 
@@ -55,7 +55,7 @@ export class StoryPane {
     this.#text.ariaBusy = "true";
     try {
       const request = {
-        lane: `${TAB}:story`,
+        ...inLane("story"),
         question: { ...question, seed: String(seed) },
         until: until || undefined,
       };

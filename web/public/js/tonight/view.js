@@ -4,6 +4,7 @@ import { AnswerPane } from "../answer/pane.js";
 import { pinButtons } from "../answer/pin.js";
 import { el, fill, refill } from "../dom.js";
 import { segments } from "../fields.js";
+import { titleOf } from "../games.js";
 import { save } from "../saving.js";
 import { get, passOver } from "../server.js";
 import { card, twoPanes } from "../view.js";
@@ -34,6 +35,7 @@ export class TonightView {
         each.mark(problems.filter((one) => this.#cardOf(one) === each)),
       ),
     locate: (problem) => this.#cardOf(problem)?.locate(problem) ?? null,
+    leadsWith: "findings",
   });
   #story = new StoryPane((story) => {
     this.#work.edit({ story }, "story");
@@ -80,8 +82,8 @@ export class TonightView {
   }
 
   #drawGames() {
-    const cards = this.#form.games.map(({ name, title }) =>
-      card(title ?? name, el("code", {}, name), () => {
+    const cards = this.#form.games.map(({ name }) =>
+      card(titleOf(name), el("code", {}, name), () => {
         this.#work.edit({ game: name });
         this.#draw();
         this.#form.element.querySelector("select")?.focus();
@@ -129,6 +131,10 @@ export class TonightView {
     this.#sheets = asked?.sheets ?? [];
     this.#drawTools();
     this.#tell();
+    const empty = encounters.flatMap((_, index) =>
+      this.#sheets.includes(index + 1) ? [] : [`Encounter ${index + 1}`],
+    );
+    this.#answer.leaveOut(asked ? empty : [], "no foes under a row of headers");
     if (asked) return this.#answer.ask(asked.question, pinned ?? undefined);
     const isUntouched = !isFilled(party) && !encounters.some(({ foes }) => isFilled(foes));
     this.#answer.clear(
