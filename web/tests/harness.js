@@ -15,7 +15,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY =
   process.env.ODDSMITH ??
   path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/oddsmith");
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 45_000;
 
 function findChromium() {
   const found = process.env.PATH.split(path.delimiter)
@@ -134,7 +134,10 @@ class Session {
     const { bytes } = await this.download("Figures (CSV)");
     const command = await this.page.locator(".body .command pre").textContent();
     assert.ok(bytes.length > 100);
-    assert.equal(bytes.toString().replace(/^\uFEFF/, ""), this.run(`${command} --format csv`));
+    assert.equal(
+      bytes.toString().replace(/^\uFEFF/, ""),
+      this.run(command.replace(/^oddsmith \w+/, "$& --format csv")),
+    );
   }
 }
 

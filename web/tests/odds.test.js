@@ -54,7 +54,7 @@ pageTest("an error is marked at its place, and names complete", {}, async (s, pa
 pageTest("every example has an answer and no warning", {}, async (s, page) => {
   await page.getByText("Examples", { exact: true }).click();
   for (const { title, rolls } of EXAMPLES) {
-    await page.locator(".examples").getByRole("button", { name: title }).click({ force: true });
+    await page.locator(".examples").getByRole("button", { name: title }).click();
     await s.state("final");
     assert.equal(await s.field("Roll 1").inputValue(), rolls[0]);
     assert.deepEqual(await page.locator(".problem").allTextContents(), [], title);

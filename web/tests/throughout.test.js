@@ -30,7 +30,7 @@ pageTest("a rough answer shows its error, and a change cancels it", {}, async (s
   await s.field("Trials").fill("1e9");
   await s.field("Roll 1").fill("100d6kh50");
   await s.state("rough");
-  await s.sees(/trials.*within/, ".status");
+  await s.sees("95% interval", ".lead");
   const cancelled = page.waitForEvent("requestfailed");
   await s.field("Trials").fill("1000");
   await cancelled;
@@ -83,7 +83,7 @@ const phone = { viewport: { width: 390, height: 844 }, colorScheme: "dark" };
 
 pageTest("each view fits a phone, and each control has a name", phone, async (s, page) => {
   const check = async () => {
-    await s.state("final");
+    await page.locator("figure svg").first().waitFor();
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
     const tree = await page.locator("body").ariaSnapshot();
     assert.doesNotMatch(tree, /- (button|textbox|combobox|slider|switch|radio|checkbox)(:| \[|$)/m);
@@ -96,8 +96,7 @@ pageTest("each view fits a phone, and each control has a name", phone, async (s,
   ]) {
     await page.getByRole("link", { name: view }).click();
     await page.locator(".landing").getByRole("button", { name: pick }).click();
-    await page.getByText("Trials and seed").click();
-    await s.field("Trials").fill("200");
+
     if (view === "Tonight") await s.button("Start from the samples").click();
     await check();
   }

@@ -24,7 +24,7 @@ pageTest(
     await page.getByText("Tactics for the whole night").click();
     await page.getByLabel("Foe target", { exact: true }).last().selectOption("weakest");
     const figures = await s.figures();
-    assert.match(figures, /Brannoc crypt .* ambush /);
+    assert.match(figures, /Brannoc kennels .* ambush /);
     assert.match(figures, /Foe target weakest/);
     await s.sees("chance of a wipe", ".lead");
 

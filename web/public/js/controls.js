@@ -96,7 +96,7 @@ function number(control, report) {
     slider.value = String(at);
   };
   // A text box, as `1/3` and `45%` are numbers too.
-  const box = textBox("", report, { class: "number", placeholder: control.value });
+  const box = textBox("", report, { class: "number", placeholder: control.value || "As usual" });
   box.addEventListener("input", () => slideTo(box.value));
   slider.addEventListener("input", () => report((box.value = slider.value)));
   return {

@@ -72,12 +72,22 @@ export function segments(label, choices, value, onChange) {
   return el("div", { class: "segments", role: "radiogroup", "aria-label": label }, radios);
 }
 
+/** @type {Set<string>} The folds that are open, which stay so when a view is drawn again. */
+const opened = new Set();
+
 /**
  * A section that folds away.
- * @param {string} title
- * @param {boolean} isOpen
+ * @param {{ title: string, key?: string, isInUse?: boolean }} what One that is in use starts open.
  * @param {(import("./dom.js").Child | import("./dom.js").Child[])[]} children
  */
-export function fold(title, isOpen, ...children) {
-  return el("details", { class: "fold", open: isOpen }, el("summary", {}, title), ...children);
+export function fold({ title, key = title, isInUse = false }, ...children) {
+  const summary = el("summary", { "data-focus": key }, title);
+  const details = el(
+    "details",
+    { class: "fold", open: isInUse || opened.has(key) },
+    summary,
+    ...children,
+  );
+  summary.addEventListener("click", () => (details.open ? opened.delete(key) : opened.add(key)));
+  return details;
 }

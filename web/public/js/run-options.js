@@ -15,7 +15,7 @@ const ENGINES = [
 ];
 
 /**
- * @param {{ state: { options: RunOptions }, edit(change: { options: RunOptions }, topic: string): void }} work
+ * @param {{ name: string, state: { options: RunOptions }, edit(change: { options: RunOptions }, topic: string): void }} work
  * @param {() => void} onChange
  */
 export function runOptions(work, onChange) {
@@ -28,8 +28,11 @@ export function runOptions(work, onChange) {
   const box = (key, placeholder) =>
     textBox(work.state.options[key] ?? "", setter(key), { placeholder });
   return fold(
-    "Trials and seed",
-    Object.values(work.state.options).some(Boolean),
+    {
+      title: "Trials and seed",
+      key: `${work.name} options`,
+      isInUse: Object.values(work.state.options).some(Boolean),
+    },
     el(
       "div",
       { class: "pairs" },

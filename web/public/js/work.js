@@ -29,7 +29,6 @@ function newEntry() {
 
 /** @template {object} State */
 export class Work {
-  #name;
   #latest;
   /** @type {State} Never changed in place. */
   state;
@@ -39,7 +38,7 @@ export class Work {
    * @param {State} blank
    */
   constructor(name, blank) {
-    this.#name = name;
+    this.name = name;
     this.#latest = { ...blank, .../** @type {State | null} */ (recall("localStorage", name)) };
     this.state = this.#latest;
   }
@@ -51,7 +50,7 @@ export class Work {
     const kept = /** @type {Record<string, State> | null} */ (
       recall("sessionStorage", `entry ${currentEntry()}`)
     );
-    this.state = kept?.[this.#name] ?? this.#latest;
+    this.state = kept?.[this.name] ?? this.#latest;
     this.#snapshot();
   }
 
@@ -71,11 +70,11 @@ export class Work {
    */
   amend(change) {
     this.state = this.#latest = { ...this.state, ...change };
-    keep(this.#name, this.state);
+    keep(this.name, this.state);
     this.#snapshot();
   }
 
   #snapshot() {
-    tryToKeep("sessionStorage", `entry ${currentEntry()}`, { [this.#name]: this.state });
+    tryToKeep("sessionStorage", `entry ${currentEntry()}`, { [this.name]: this.state });
   }
 }

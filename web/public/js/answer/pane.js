@@ -23,7 +23,7 @@ import { commandBox, download } from "./takeaway.js";
  */
 
 /** A narrower pane gets the charts that are drawn for a phone. */
-const NARROW_PIXELS = 520;
+const NARROW_PIXELS = 600;
 
 const BADGES = {
   empty: "",
@@ -207,6 +207,7 @@ export class AnswerPane {
   /** @param {Answer} answer */
   #draw(answer) {
     const { comparison } = answer;
+    this.#body.classList.toggle("is-narrow", this.#isNarrow);
     this.#method.textContent = answer.method;
     fill(this.#errors);
     refill(

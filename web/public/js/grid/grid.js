@@ -88,7 +88,6 @@ export class Grid {
     const input = this.#inputs[row]?.[column];
     input?.focus();
     input?.select();
-    input?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   /** @param {number} count */
@@ -157,6 +156,8 @@ export class Grid {
     input.addEventListener("focus", () => {
       input.ariaLabel = this.nameOf(row, column);
       this.#activate(row, column);
+      // The browser leaves a cell that is partly under the sheet's fixed edges.
+      if (column) input.scrollIntoView({ block: "nearest", inline: "nearest" });
     });
     input.addEventListener("input", () => {
       this.#cells = withBlock(this.#cells, row, column, [[input.value]]);

@@ -135,8 +135,7 @@ export class OddsView {
       ),
       rolls.length < MOST_ROLLS && button("Compare with another roll", add),
       fold(
-        "Only count rolls where…",
-        given !== "",
+        { title: "Only count rolls where…", isInUse: given !== "" },
         this.#given.element,
         el(
           "p",
@@ -147,8 +146,7 @@ export class OddsView {
         ),
       ),
       fold(
-        "How to write a roll",
-        false,
+        { title: "How to write a roll" },
         el("dl", { class: "notation" }, notation.flat()),
         el(
           "p",
@@ -156,7 +154,7 @@ export class OddsView {
           "An AnyDice program works too. For the library's functions, press Ctrl+Space.",
         ),
       ),
-      fold("Examples", false, el("ul", { class: "examples" }, this.#examples(false))),
+      fold({ title: "Examples" }, el("ul", { class: "examples" }, this.#examples(false))),
       runOptions(this.#work, () => this.#ask()),
     );
     refill(

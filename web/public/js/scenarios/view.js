@@ -91,7 +91,7 @@ export class ScenariosView {
   });
   #picker = el("div");
   #description = el("p", { class: "note" });
-  #about = fold("About this scenario", false, this.#description);
+  #about = fold({ title: "About this scenario" }, this.#description);
   #tabs = el("div");
   #options = el("div");
   #unsaved = el("div", { class: "unsaved" });

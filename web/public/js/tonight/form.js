@@ -82,8 +82,11 @@ export class NightForm {
       !isFilled(party) && el("p", { class: "narrow-only" }, this.sampleButton()),
       this.cards.map(({ element }) => element),
       button("Add an encounter", add, { "data-focus": "add" }),
-      this.#tactics("Tactics for the whole night", game.tactics, tactics, (key, value) =>
-        this.#edit({ tactics: withValue(this.#work.state.tactics, key, value) }, `tactic ${key}`),
+      fold(
+        { title: "Tactics for the whole night", isInUse: Object.keys(tactics).length > 0 },
+        tacticRows(game.tactics, tactics, (key, value) =>
+          this.#edit({ tactics: withValue(this.#work.state.tactics, key, value) }, `tactic ${key}`),
+        ),
       ),
       runOptions(this.#work, this.#onChange),
     );
@@ -147,22 +150,20 @@ export class NightForm {
       );
       this.#edit({ encounters }, topic && `${label} ${topic}`);
     };
-    // Here a tactic that is left alone is the night's, whatever that is.
-    const ownTactics = game.tactics.map((control) => asException(control));
-    const more = this.#tactics(
-      index ? "Its own rest and tactics" : "Its own tactics",
-      ownTactics,
-      tactics,
-      (key, value) => edit((now) => ({ tactics: withValue(now.tactics, key, value) }), key),
-    );
-    if (index) {
-      more.firstElementChild?.after(
+    const more = fold(
+      {
+        title: index ? "Its own rest and tactics" : "Its own tactics",
+        key: label,
+        isInUse: Boolean(index && rest) || Object.keys(tactics).length > 0,
+      },
+      index > 0 &&
         controlRow(REST_BEFORE, rest, (value) =>
           edit(() => ({ rest: value ?? undefined }), "rest"),
         ),
-      );
-      more.open ||= Boolean(rest);
-    }
+      tacticRows(game.tactics.map(asException), tactics, (key, value) =>
+        edit((now) => ({ tactics: withValue(now.tactics, key, value) }), key),
+      ),
+    );
     return new SheetCard({
       label,
       cells: foes,
@@ -213,22 +214,21 @@ export class NightForm {
     focusOn(this.element, "add");
     tell("Removed. Your browser's Back button brings it back.");
   }
-
-  /**
-   * @param {string} title
-   * @param {Control[]} controls
-   * @param {Values} values
-   * @param {(key: string, value: string | null) => void} onChange
-   */
-  #tactics(title, controls, values, onChange) {
-    const rows = controls.map((control) =>
-      controlRow(control, values[control.key], (value) => onChange(control.key, value)),
-    );
-    return fold(title, Object.keys(values).length > 0, rows);
-  }
 }
 
 /**
+ * @param {Control[]} controls
+ * @param {Values} values
+ * @param {(key: string, value: string | null) => void} onChange
+ */
+function tacticRows(controls, values, onChange) {
+  return controls.map((control) =>
+    controlRow(control, values[control.key], (value) => onChange(control.key, value)),
+  );
+}
+
+/**
+ * A tactic for one encounter. Left alone, it is the night's, whatever that is.
  * @param {Control} control
  * @returns {Control}
  */

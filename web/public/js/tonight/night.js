@@ -75,7 +75,8 @@ export function questionOf({ game, party, encounters, rest, tactics, options, pa
  * @returns {Pick<Night, "party" | "encounters">}
  */
 export function sampleNight({ samples: [party, ...foes] }) {
-  return { party: party?.grid ?? [], encounters: foes.slice(0, 2).map(encounterOf) };
+  const firstAndLast = foes.filter((_, index) => index === 0 || index === foes.length - 1);
+  return { party: party?.grid ?? [], encounters: firstAndLast.map(encounterOf) };
 }
 
 /**
