@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-import icepool  # type: ignore[import-untyped]
+import icepool
 from icepool import Deck, Die, Order, Pool, Reroll, d, d4, d6, d8, d10, d12, d20
 
 Answers = list[Fraction]

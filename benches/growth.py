@@ -53,7 +53,7 @@ def show(size: int, name: str, cost: Cost) -> None:
 
 def compare(binary: str, older: str, function: str, rows: str) -> None:
     rounds = [[fight(one, function, rows, 4, 200_000).seconds for one in (older, binary)] for _ in range(ROUNDS)]
-    before, now = (statistics.median(times) for times in zip(*rounds))
+    before, now = (statistics.median(times) for times in zip(*rounds, strict=True))
     print(f"{function:<18} {before:8.3f} s before {now:8.3f} s now {before / now:6.1f}x")
 
 

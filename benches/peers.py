@@ -107,13 +107,13 @@ def times(ratio: float) -> str:
 
 
 def against_numpy(cases: Sequence[Case]) -> None:
-    print("\n| Program | NumPy, ns a trial | `every-die` | `simulate` |\n|---|--:|--:|--:|")
+    print("\n| Program | `every-die` against NumPy | `simulate` against NumPy |\n|---|--:|--:|")
     for case in cases:
         trials = by_numpy.SIMULATIONS[case.name][0]
         ours = [partial(oddsmith, case.script, engine, "--trials", str(trials)) for engine in ("every-die", "simulate")]
         peer, *runs = race(case, 0.01, [partial(numpy, case.name), *ours])
         ratios = " | ".join(times(peer.seconds / run.seconds) for run in runs)
-        print(f"| `{case.name}` | {peer.seconds / trials * 1e9:,.0f} | {ratios} |", flush=True)
+        print(f"| `{case.name}` | {ratios} |", flush=True)
 
 
 def against_icepool(cases: Sequence[Case]) -> None:

@@ -105,7 +105,7 @@ def race(name: str, jobs: dict[str, Callable[[], float]]) -> None:
             times[label].append(time.perf_counter() - start)
     assert max(answers) - min(answers) < 2e-9, (name, answers)
     medians = [statistics.median(taken) for taken in times.values()]
-    columns = "".join(f"   {label} {taken:5.2f} s" for label, taken in zip(jobs, medians))
+    columns = "".join(f"   {label} {taken:5.2f} s" for label, taken in zip(jobs, medians, strict=True))
     print(f"{name:<24}{columns}   {min(medians[:-1]) / medians[-1]:4.1f}x")
 
 
