@@ -6,6 +6,7 @@ mod lookups;
 mod ranges;
 mod rebuild;
 mod unroll;
+mod value_sets;
 
 use std::borrow::Cow;
 
@@ -27,6 +28,7 @@ pub(super) fn optimise(mut program: Program) -> Program {
             dead::remove(&mut program);
         }
         ranges::narrow(&mut program);
+        value_sets::settle_comparisons(&mut program);
     }
     program = rebuild::rebuild(&program, true);
     dead::remove(&mut program);

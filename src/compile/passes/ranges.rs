@@ -10,7 +10,7 @@
 //! `hp` drifts down by at most 8 and never up, so it stays in `-380..20` and cannot overflow.
 //! A loop with no bound of its own has the work limit for one.
 //!
-//! That can overshoot: `wounds = min(wounds + d6, 7)` has no drift, and is given every number. So the sweeps
+//! That can overshoot: `wounds = min(wounds + d6, 7)` has no drift, and is given a huge range. So the sweeps
 //! are made once more with the arithmetic held at the ranges just found, which leaves only the values put there.
 
 use rustc_hash::FxHashMap;
@@ -24,6 +24,11 @@ use crate::program::{
 const PATIENT_SWEEPS: usize = 2;
 const HOPEFUL_SWEEPS: usize = 7;
 const MOST_SWEEPS: usize = 24;
+/// Tried before every number for a value with no drift, since a `min` further on may hold it in. Sums of such fit.
+const LARGE: Range = Range {
+    low: -(1 << 24),
+    high: 1 << 24,
+};
 
 pub(super) fn narrow(program: &mut Program) {
     let mut origins = vec![Origin::Other; program.ranges.len()];
@@ -212,7 +217,11 @@ impl Analysis<'_> {
         if next.within(now) || self.sweep < PATIENT_SWEEPS || self.only_copies {
             return now.join(next);
         }
-        let mut bound = Range::ANY;
+        let mut bound = if next.within(LARGE) {
+            LARGE
+        } else {
+            Range::ANY
+        };
         if let Some(drift) = self.drift(carried.next, carried.reg, drifts, 0) {
             let turns = i64::from(
                 repeat
