@@ -38,6 +38,7 @@ mod other_rollers;
 mod real_files;
 mod reports;
 mod rice;
+mod scans;
 mod sensitivity;
 mod serve;
 mod settings;

@@ -7,16 +7,21 @@
 //!
 //! Every comparison with a constant starts as fused, and is struck off if anything needs its value
 //! as a number. A link then joins its only reader, if that has room for its tests.
+//! The links of `chains` are fused too.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::chains::{self, Chain};
 use crate::program::{BinOp, Op, Operand, Program, Reg, Stmt, free_registers, use_counts, visit};
 
 /// The most tests that one step makes.
 pub(super) const MOST_TESTS: usize = 4;
 
-/// For each register, its operation if that is fused.
-pub(super) struct Fused<'a>(Vec<Option<&'a Op>>);
+pub(super) struct Fused<'a> {
+    /// For each register, its operation if that is fused.
+    ops: Vec<Option<&'a Op>>,
+    chains: FxHashMap<Reg, Chain<'a>>,
+}
 
 /// A comparison with a constant, as its register and the first and last value that pass.
 pub(super) fn stretch(op: &Op) -> Option<(Reg, i32, i32)> {
@@ -34,13 +39,16 @@ pub(super) fn stretch(op: &Op) -> Option<(Reg, i32, i32)> {
 
 impl<'a> Fused<'a> {
     pub fn find(program: &'a Program) -> Self {
-        let mut fused = Self(vec![None; program.ranges.len()]);
+        let mut fused = Self {
+            ops: vec![None; program.ranges.len()],
+            chains: FxHashMap::default(),
+        };
         visit(&program.body, &mut |stmt| {
             if let Stmt::Let(reg, op) = stmt
                 && (stretch(op).is_some()
                     || matches!(op, Op::Binary(BinOp::AddFits | BinOp::SubFits, ..)))
             {
-                fused.0[reg.index()] = Some(op);
+                fused.ops[reg.index()] = Some(op);
             }
         });
         visit(&program.body, &mut |stmt| match *stmt {
@@ -69,8 +77,19 @@ impl<'a> Fused<'a> {
             .iter()
             .flat_map(|measure| [measure.value, measure.given])
             .for_each(|value| fused.needs_column(value));
-        fused.join_chains(&program.body, &use_counts(program));
+        let uses = use_counts(program);
+        fused.join_chains(&program.body, &uses);
+
+        chains::find(&program.body, &uses, &mut fused.chains);
+        for (reg, op) in fused.chains.values().flat_map(|chain| &chain.inner) {
+            fused.ops[reg.index()] = Some(op);
+        }
         fused
+    }
+
+    /// The chain whose last link this is.
+    pub fn chain(&self, reg: Reg) -> Option<&Chain<'a>> {
+        self.chains.get(&reg)
     }
 
     /// Fuses each `and` or `or` into its only reader, if that is in the same block and has room for its tests.
@@ -83,7 +102,7 @@ impl<'a> Fused<'a> {
                     (Some(&(op @ &Op::Binary(own, ..), tests)), Operand::Reg(reg))
                         if own == way && tests <= room =>
                     {
-                        self.0[reg.index()] = Some(op);
+                        self.ops[reg.index()] = Some(op);
                         tests
                     }
                     _ => 1,
@@ -114,7 +133,7 @@ impl<'a> Fused<'a> {
 
     fn needs_column(&mut self, operand: Operand) {
         if let Some(reg) = operand.reg() {
-            self.0[reg.index()] = None;
+            self.ops[reg.index()] = None;
         }
     }
 
@@ -126,16 +145,13 @@ impl<'a> Fused<'a> {
     }
 
     pub fn of(&self, operand: Operand) -> Option<&'a Op> {
-        self.0[operand.reg()?.index()]
+        self.ops[operand.reg()?.index()]
     }
 
     /// The registers whose columns are read for an operand.
     pub fn each_column(&self, operand: Operand, visit: &mut impl FnMut(Reg)) {
         match self.of(operand) {
-            Some(op @ Op::Binary(BinOp::And | BinOp::Or, ..)) => {
-                op.each_operand(|inner| self.each_column(inner, visit))
-            }
-            Some(op) => op.each_operand(|inner| inner.reg().into_iter().for_each(&mut *visit)),
+            Some(op) => op.each_operand(|inner| self.each_column(inner, visit)),
             None => operand.reg().into_iter().for_each(visit),
         }
     }

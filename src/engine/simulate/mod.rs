@@ -9,12 +9,14 @@
 
 mod block;
 mod by_lane;
+mod chains;
 mod columns;
 mod counts;
 mod deal;
 mod dice;
 mod dispatch;
 mod each_lane;
+mod fold;
 mod fusion;
 mod inputs;
 mod kernels;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use super::columns::Slot;
 use super::dice::Die;
+use super::fold::Fold;
 use super::inputs::{Input, Test, Tests};
 use super::network::Network;
 use super::packed::PackedTable;
@@ -90,6 +91,10 @@ pub(super) enum ColumnStep {
         out: Slot,
         condition: Test,
         from: Input,
+    },
+    Fold {
+        out: Slot,
+        fold: Box<Fold>,
     },
     Choose {
         out: Slot,
@@ -281,6 +286,7 @@ impl ColumnStep {
             } => 12,
             Self::Choose { items, .. } => items.len().min(32) / 2 + 1,
             Self::All { tests, .. } | Self::Check { fails: tests, .. } => tests.len().div_ceil(2),
+            Self::Fold { fold, .. } => fold.cost(),
             Self::Lookup { .. } => 8,
             Self::PackedLookup { .. } => 2,
             Self::Throw {

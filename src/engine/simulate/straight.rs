@@ -123,6 +123,9 @@ fn run_tile(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
                     out, condition, from, columns
                 ));
             }
+            ColumnStep::Fold { out, ref fold } => {
+                write!(out, |out, columns| super::fold::fold(out, fold, columns))
+            }
             ColumnStep::Choose {
                 out,
                 position,

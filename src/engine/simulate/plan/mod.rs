@@ -3,6 +3,7 @@
 mod aliases;
 mod arrays;
 mod control;
+mod folds;
 mod lists;
 mod planner;
 mod statements;

@@ -35,7 +35,10 @@ impl BatchPlanner<'_> {
             }
             Stmt::Let(reg, op) => {
                 let out = self.define(*reg);
-                LaneStep::Straight(vec![self.op(out, op)])
+                LaneStep::Straight(vec![match self.fold(*reg).map(Box::new) {
+                    Some(fold) => ColumnStep::Fold { out, fold },
+                    None => self.op(out, op),
+                }])
             }
             Stmt::Roll(roll) => self.roll(roll, mask),
             Stmt::Order { items, outputs } => self.order(items, outputs, mask),
