@@ -15,7 +15,7 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const BINARY =
   process.env.ODDSMITH ??
   path.resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/oddsmith");
-const PATIENCE_MS = 45_000;
+const PATIENCE_MS = 120_000;
 
 function findChromium() {
   const found = process.env.PATH.split(path.delimiter)

@@ -26,7 +26,7 @@ pageTest("rolls are read, laid over each other and downloaded", {}, async (s, pa
   assert.equal(png.bytes.subarray(1, 4).toString(), "PNG");
   await s.saveAs("mine");
   await s.sees("Saved mine.toml");
-  assert.match(s.run("oddsmith run mine.toml --engine exact"), /d12/);
+  assert.match(s.run("oddsmith run mine.toml --engine exact"), /d12 \(average\) +6\.50/i);
 });
 
 pageTest("an error is marked at its place, and names complete", {}, async (s, page) => {
@@ -59,6 +59,16 @@ pageTest("every example has an answer and no warning", {}, async (s, page) => {
     assert.equal(await s.field("Roll 1").inputValue(), rolls[0]);
     assert.deepEqual(await page.locator(".problem").allTextContents(), [], title);
   }
+});
+
+pageTest("an AnyDice program is answered, and its mistake is marked", {}, async (s, page) => {
+  await s.field("Roll 1").fill("output [highest 1 of 2d6]");
+  // 11 of 36 throws have a 6.
+  assert.match(await s.figures(), / 6 30\.56%/);
+  await s.sees("Read as an AnyDice program", ".inputs");
+  await s.field("Roll 1").fill("output 2d6\noutput 1 + MISSING");
+  await s.state("error");
+  assert.equal(await page.locator(".backdrop mark").textContent(), "MISSING");
 });
 
 pageTest("labels stay text", {}, async (s, page) => {

@@ -64,6 +64,7 @@ pageTest(
   withHit,
   async (s, page) => {
     await openHit(s, page);
+    await s.button("Pin").click();
     await s.field("Scenario text").check();
     await s.field("hit.toml").fill(HIT.replace("+ bonus", "+ bonsu"));
     await s.state("error");
@@ -85,6 +86,9 @@ pageTest(
     await s.button("Overwrite").click();
     await s.sees("Saved hit.toml");
     assert.equal(s.read("hit.toml"), edited);
+    // What was pinned is the text as it was, and not the file.
+    await s.state("final");
+    await s.sees(/from 55(\.0+)?% to 25/, ".comparison");
   },
 );
 

@@ -28,7 +28,7 @@ const NARROW_PIXELS = 600;
 const BADGES = {
   empty: "",
   working: "Working…",
-  rough: "Rough, and sharpening…",
+  rough: "Rough so far",
   final: "Final",
   error: "No answer",
   stopped: "Stopped",
@@ -80,8 +80,9 @@ export class AnswerPane {
     const asScenario = button("Scenario (TOML)", () =>
       download("export", { question: this.#request?.question }),
     );
+    const wait = el("p", { class: "note" }, "The others need the final answer.");
     const actions = [
-      dropdown("Download", [...this.#downloads, asScenario]),
+      dropdown("Download", [...this.#downloads, asScenario, wait]),
       button("Save…", () => owner.save()),
     ];
     fill(

@@ -100,6 +100,13 @@ export class ScenarioFiles {
     return { name, bundled, files, use: [...this.#used, ...houseRule].map(({ path }) => path) };
   }
 
+  /** As `question`, but with every text in it, so that it means the same after a file has changed. */
+  get frozen() {
+    const { question } = this;
+    const texts = [...this.own, ...this.used].map(({ path, text }) => [path, text]);
+    return { ...question, files: { ...Object.fromEntries(texts), ...question.files } };
+  }
+
   /** @returns {Values} */
   get versions() {
     return Object.fromEntries(

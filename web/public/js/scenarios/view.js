@@ -233,7 +233,11 @@ export class ScenariosView {
       this.#answer.tools,
       segments("Work out", TASKS, task, (next) => apply({ task: next })),
       task === "run" &&
-        pinButtons(pinned !== null, (pin) => apply({ pinned: pin ? this.#question : null })),
+        pinButtons(pinned !== null, (pin) =>
+          apply({
+            pinned: pin && this.#question ? { ...this.#question, ...this.#files?.frozen } : null,
+          }),
+        ),
       task === "sensitivity" &&
         menu(measures, measure, (next) => apply({ measure: next }), {
           "aria-label": "Measure",
