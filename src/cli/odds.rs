@@ -87,7 +87,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         )?);
     }
     let files = scenario::Files::disk();
-    let study = scenario::quick_question(&files, &script, args.given.as_deref(), &overrides)
+    let mut study = scenario::quick_question(&files, &script, args.given.as_deref(), &overrides)
         .map_err(Into::into)
         .and_then(|scenario| pipeline::prepare(scenario, Thoroughness::FirstError))
         .map_err(|refusal| match anydice::recognised(&script) {
@@ -96,6 +96,7 @@ pub(super) fn execute(args: Args) -> Outcome {
                 .into(),
             None => refusal,
         })?;
+    study.tells_strategy = args.output.format != Format::Csv || out.is_some();
     let given = args.given;
     let command = args
         .output

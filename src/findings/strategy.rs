@@ -67,6 +67,8 @@ pub(crate) struct Situations {
 pub(crate) struct Variable {
     pub name: String,
     pub source: VariableSource,
+    /// The last line above the choice that may give it a rolled value.
+    pub line: Option<usize>,
     /// From the lowest. A value's position here is its rank.
     pub values: Vec<Value>,
     /// For each row, the rank of its value, or `UNKNOWN` where nothing that follows depends on it.

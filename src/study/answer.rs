@@ -29,10 +29,12 @@ impl Job<'_> {
         &self,
         program: &Program,
     ) -> Result<((Run, bool), Option<Strategy>)> {
+        if !self.study.tells_strategy {
+            return Ok((self.answer(program)?, None));
+        }
         let (answer, solved) = self.answer_with(program, |it| (it.mean, it.decisions()))?;
-        let run = (self.index, self.study.grid.runs());
-        let strategy =
-            solved.map(|(mean, all)| best_play::strategy(run, mean, &all, &self.study.cancel));
+        let grid = &self.study.grid;
+        let strategy = solved.map(|(mean, all)| best_play::strategy(grid, self.index, mean, &all));
         Ok((answer, strategy.transpose()?))
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Study {
     /// What choices aim at. An error is kept until something chooses, as a moved input may make it do.
     pub(super) target: Result<Target>,
     pub(super) cancel: CancelToken,
+    /// Rules take time to find, so a caller that shows only the figures turns this off.
+    pub tells_strategy: bool,
     pub notes: Vec<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -83,6 +85,7 @@ impl Study {
             goals,
             target,
             cancel: cancel.clone(),
+            tells_strategy: true,
             notes,
             warnings,
         })

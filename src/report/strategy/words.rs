@@ -21,7 +21,10 @@ pub(super) fn goal(findings: &Findings, play: &BestPlay) -> String {
         Direction::Maximise => ("maximises", Direction::Minimise),
         Direction::Minimise => ("minimises", Direction::Maximise),
     };
-    let mut text = format!("Best play {verb} the {figure} of {}", plain(&measure.name));
+    let mut text = format!(
+        "Best play {verb} the {figure} of “{}”",
+        plain(&measure.name)
+    );
     if measure.given.is_some() {
         text += " over all trials, before any `given`";
     }
@@ -51,22 +54,34 @@ pub(super) fn choice(written: &Written) -> String {
 fn place(written: &Written) -> String {
     match written.file.as_str() {
         "script" => format!("line {}", written.line),
-        file => format!("line {} of {}", written.line, plain(file)),
+        file => format!(
+            "line {} of {}",
+            written.line,
+            plain(file.rsplit('/').next().unwrap_or(file))
+        ),
     }
 }
 
 /// The choice, and the variables that it depends on.
 pub(super) fn heading(written: &Written, variables: &[&Variable]) -> String {
-    let name = |variable: &&Variable| match variable.source {
-        VariableSource::Occasion => "which call or turn of a loop it is (its occasion)".to_owned(),
-        _ => plain(&variable.name),
-    };
-    match variables {
-        [] => format!("{} depends on no roll", choice(written)),
-        _ => {
-            let names: Vec<String> = variables.iter().map(name).collect();
-            format!("{} depends on {}", choice(written), listed(&names))
+    let mut variables = variables.to_vec();
+    variables.sort_by_key(|it| it.line.unwrap_or(usize::MAX));
+    let name = |(index, variable): (usize, &&Variable)| {
+        let next = variables.get(index + 1).and_then(|it| it.line);
+        match (variable.source, variable.line) {
+            (VariableSource::Occasion, _) => {
+                "the occasion (which call or turn of a loop it is)".to_owned()
+            }
+            (_, Some(line)) if next != Some(line) => {
+                format!("{} (set at line {line})", plain(&variable.name))
+            }
+            _ => plain(&variable.name),
         }
+    };
+    let names: Vec<String> = variables.iter().enumerate().map(name).collect();
+    match names.is_empty() {
+        true => format!("{} depends on no roll", choice(written)),
+        false => format!("{} depends on {}", choice(written), listed(&names)),
     }
 }
 
@@ -129,7 +144,7 @@ pub(super) fn cost(rule: &Rule, unit: Unit) -> String {
         Unit::Number => (1e-3, "<0.001"),
     };
     match rule.cost {
-        _ if rule.ties == Ties::Always => "nothing".to_owned(),
+        _ if rule.ties == Ties::Always => "tied".to_owned(),
         cost if cost < least => words.to_owned(),
         cost if cost.is_finite() => Amount::exact(cost, unit).size(),
         _ => "no end".to_owned(),
@@ -140,11 +155,10 @@ pub(super) fn percentage(share: f64) -> String {
     Amount::exact(share, Unit::Chance).brief(0)
 }
 
-/// "at 20", "when pot is 20", "always", "12% of the time". `None` if there are none.
+/// "at 20", "at pot 20", "12% of the time". `None` if there are none, or if the cost says that all are tied.
 pub(super) fn ties(decision: &Decision, rule: &Rule) -> Option<String> {
     Some(match rule.ties {
-        Ties::Never => return None,
-        Ties::Always => "always".to_owned(),
+        Ties::Never | Ties::Always => return None,
         Ties::Sometimes(share) if share < 0.01 => "rarely".to_owned(),
         Ties::Sometimes(share) => format!("{} of the time", percentage(share)),
         Ties::At(position, rank) => {
@@ -191,6 +205,7 @@ fn quoted(option: &Value) -> String {
 pub(super) fn aside(decision: &Decision, rule: &Rule, unit: Unit, is_first: bool) -> String {
     let times = match (visits(rule.visits), is_first) {
         (once, true) if once == "1.00" => "Once a trial".to_owned(),
+        (once, false) if once == "1.00" => "Once".to_owned(),
         (count, true) => format!("{count} times a trial"),
         (count, false) => format!("{count} times"),
     };

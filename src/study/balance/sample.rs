@@ -107,6 +107,7 @@ impl Tuning {
             goals: Goals::default(),
             target: self.study.target.clone(),
             cancel: cancel.clone(),
+            tells_strategy: false,
             notes: Vec::new(),
             warnings: Vec::new(),
         })

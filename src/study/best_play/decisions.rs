@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use super::origins::Code;
 use super::{rules, situations, thumb};
-use crate::cancel::CancelToken;
 use crate::diagnostic::Result;
 use crate::engine::best_play::Decision as Copy;
 use crate::findings::RunId;
 use crate::findings::strategy::{Decision, Situations, Strategy, Written};
 use crate::phrases::portable;
 use crate::program::{ChoicePlace, Chooser};
+use crate::study::selection::Grid;
 
 /// A whole study keeps no more situations than this, shared equally between its runs.
 const MOST_KEPT: usize = 5_000_000;
@@ -17,13 +18,14 @@ const MOST_KEPT: usize = 5_000_000;
 /// More exact rules than this are hard to keep in mind.
 const MOST_LEARNT: usize = 12;
 
-/// `copies` are the statements that inlining and unrolling made of the choices. The study has so many `runs`.
+/// `copies` are the statements that inlining and unrolling made of the choices.
 pub(in crate::study) fn strategy(
-    (run, runs): (usize, usize),
+    grid: &Grid,
+    run: usize,
     value: f64,
     copies: &[Copy],
-    cancel: &CancelToken,
 ) -> Result<Strategy> {
+    let code = Code::of(&grid.scenario);
     let mut places: Vec<Vec<&Copy>> = Vec::new();
     for copy in copies {
         match (places.iter_mut()).find(|it| it[0].place.span == copy.place.span) {
@@ -32,21 +34,21 @@ pub(in crate::study) fn strategy(
         }
     }
     let all: usize = copies.iter().map(|it| it.situations.len()).sum();
-    let share = (MOST_KEPT / runs) as f64 / all as f64;
+    let share = (MOST_KEPT / grid.runs()) as f64 / all as f64;
     let (mut decisions, mut idle) = (Vec::new(), Vec::new());
     for alike in places {
         let written = written(&alike[0].place);
         if alike.iter().any(|it| !it.matters) {
             idle.push(written.clone());
         }
-        let (mut situations, fixed) = situations::joined(&alike);
+        let (mut situations, fixed) = situations::joined(&alike, &code);
         let count = situations.rows.len();
         if count == 0 {
             continue;
         }
-        cancel.check()?;
+        grid.cancel.check()?;
         let (depends_on, rules) = rules::find(&situations, &fixed);
-        cancel.check()?;
+        grid.cancel.check()?;
         let is_long = rules.as_ref().is_none_or(|it| it.len() > MOST_LEARNT);
         let rules_of_thumb = is_long.then(|| thumb::find(&situations, &depends_on));
         if share < 1.0 {

@@ -5,6 +5,7 @@
 
 mod check;
 mod decisions;
+mod origins;
 mod refusals;
 mod rules;
 mod scoring;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::origins::Code;
 use crate::engine::best_play::{Decision as Copy, Worth};
 use crate::findings::Value;
 use crate::findings::strategy::{Situation, Situations, Variable, VariableSource};
@@ -12,7 +13,7 @@ use crate::program::{self, Origin, event};
 use crate::rational::Rational;
 
 /// Also gives the positions of the variables that have one value in each copy.
-pub(super) fn joined(copies: &[&Copy]) -> (Situations, Vec<usize>) {
+pub(super) fn joined(copies: &[&Copy], code: &Code) -> (Situations, Vec<usize>) {
     let mut table = Situations::default();
     let mut known = FxHashMap::default();
     let mut kept: Vec<(&Copy, Vec<usize>)> = Vec::new();
@@ -35,6 +36,11 @@ pub(super) fn joined(copies: &[&Copy]) -> (Situations, Vec<usize>) {
         let Some(mut variable) = column.variable(&kept) else {
             continue;
         };
+        if column.key.source == VariableSource::Named {
+            let first = column.copies.iter().position(Option::is_some).unwrap_or(0);
+            variable.line =
+                code.line_that_sets(&variable.name, &kept[first].0.place, column.calls_up);
+        }
         let is_taken = |name: &str| table.variables.iter().any(|it| it.name == name);
         let further = (2..).map(|number| format!("{} ({number})", variable.name));
         let names = [variable.name.clone()]
@@ -253,6 +259,7 @@ impl Column<'_> {
         Some(Variable {
             name: self.key.name.clone(),
             source: self.key.source,
+            line: None,
             values: all.into_iter().map(Scalar::value).collect(),
             ranks,
         })

@@ -119,8 +119,7 @@ impl Tree<'_> {
             if rows.iter().any(|row| ranks[*row] == Variable::UNKNOWN) {
                 continue;
             }
-            let mut sorted: Vec<(u32, usize)> = rows.iter().map(|it| (ranks[*it], *it)).collect();
-            sorted.sort_by_key(|(rank, _)| *rank);
+            let sorted = by_rank(rows, &self.table.variables[*variable]);
             // For each side, its weight and the sum of the squares of its options' weights.
             let mut below = vec![0.0; totals.len()];
             let (mut weight, mut squares) = (0.0, [0.0, totals.iter().map(|it| it * it).sum()]);
@@ -141,4 +140,22 @@ impl Tree<'_> {
         }
         best.1
     }
+}
+
+/// Each row with its rank, from the lowest. A counting sort, since rows are many and ranks few.
+fn by_rank(rows: &[usize], variable: &Variable) -> Vec<(u32, usize)> {
+    let mut starts = vec![0; variable.values.len() + 1];
+    for &row in rows {
+        starts[variable.ranks[row] as usize + 1] += 1;
+    }
+    for rank in 1..starts.len() {
+        starts[rank] += starts[rank - 1];
+    }
+    let mut sorted = vec![(0, 0); rows.len()];
+    for &row in rows {
+        let rank = variable.ranks[row];
+        sorted[starts[rank as usize]] = (rank, row);
+        starts[rank as usize] += 1;
+    }
+    sorted
 }
