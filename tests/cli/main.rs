@@ -5,6 +5,7 @@ mod anydice;
 mod anydice_language;
 mod anydice_mistakes;
 mod balance;
+mod best_play;
 mod cells;
 mod combat;
 mod commands;

@@ -20,7 +20,7 @@ const BY_CARGO: &str = "cargo run --release -- ";
 /// Enough to show that a command works.
 const TRIALS: &str = "1000";
 /// Pages whose `text` blocks are lines that the command before them prints.
-const QUOTES_OUTPUT: [&str; 2] = ["tutorial.md", "tracing.md"];
+const QUOTES_OUTPUT: [&str; 3] = ["tutorial.md", "tracing.md", "best-play.md"];
 
 type Checked<T = ()> = Result<T, String>;
 
