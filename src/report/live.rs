@@ -78,6 +78,19 @@ impl Fragments {
         })
     }
 
+    /// For a comparison that is shown under another result, so that its description is a caveat.
+    pub fn of_comparison(
+        findings: &Findings,
+        screen: Screen,
+        cancel: &CancelToken,
+    ) -> Result<Self> {
+        let mut own = Self::of(findings, screen, cancel)?;
+        let caveat =
+            html! { @if let Some(caveat) = &findings.description { p.warning { (caveat) } } };
+        own.summary.0.insert_str(0, &caveat.0);
+        Ok(own)
+    }
+
     /// For quick questions, with a case for each: the lines that `odds` prints, and the chance of each value.
     pub fn of_rolls(
         findings: &Findings,

@@ -198,7 +198,7 @@ impl Answering<'_> {
                 },
                 self.cancel,
             )?;
-            Ok(Fragments::of(&both, self.screen(), self.cancel)?)
+            Ok(Fragments::of_comparison(&both, self.screen(), self.cancel)?)
         };
         let (it, note) = match compared() {
             Ok(fragments) => (fragments, None),

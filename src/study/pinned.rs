@@ -2,6 +2,7 @@
 //!
 //! Each present run is paired with the earlier run that has the same value on every axis that both have. An axis
 //! that each holds at one value is part of what changed, so it does not count. Variants count as one more axis.
+//! Rolls have no such values to go by, so as many rolls as before are paired in order.
 
 use std::collections::HashMap;
 
@@ -13,6 +14,7 @@ use crate::findings::{
     Axis, AxisValue, Case, CaseId, Chart, Dim, Findings, Group, Run, RunId, Value, Variant,
     VariantId,
 };
+use crate::phrases::counted;
 use crate::scenario::Direction;
 
 #[derive(Clone, Copy)]
@@ -22,7 +24,7 @@ pub(crate) struct Side<'a> {
     pub fingerprints: &'a [u128],
 }
 
-/// The error says why the two cannot be compared.
+/// Its description tells of any present cases that are left out. The error says why the two cannot be compared.
 pub(crate) fn against_pinned(now: Side, pinned: Side, cancel: &CancelToken) -> Result<Findings> {
     let (own, old) = (now.findings, pinned.findings);
     let pairs = pairs(own, old)?;
@@ -31,10 +33,22 @@ pub(crate) fn against_pinned(now: Side, pinned: Side, cancel: &CancelToken) -> R
 
     let mut findings = own.clone();
     findings.axes = axes(own);
-    findings
-        .axes
-        .iter_mut()
-        .for_each(|axis| show_change(axis, &old.axes));
+    for axis in &mut findings.axes {
+        let earlier = old.axes.iter().find(|it| it.name == axis.name);
+        let are_in_step = |it: &&Axis| {
+            it.values.len().max(axis.values.len()) == 1 || are_rolls_in_order(own, old)
+        };
+        if let Some(earlier) = earlier.filter(are_in_step) {
+            show_changes(axis, earlier);
+        }
+    }
+    findings.description = (pairs.len() < own.runs.len()).then(|| {
+        let all = counted(own.runs.len(), "case");
+        format!(
+            "The pinned result has only {} of these {all}, and the others are not compared.",
+            pairs.len()
+        )
+    });
     let case = |&(run, _): &(RunId, RunId)| Case {
         places: places(own, &own.runs[run]),
     };
@@ -137,8 +151,15 @@ fn places(findings: &Findings, run: &Run) -> Vec<usize> {
         .collect()
 }
 
+fn are_rolls_in_order(now: &Findings, pinned: &Findings) -> bool {
+    now.is_quick_question && pinned.is_quick_question && now.runs.len() == pinned.runs.len()
+}
+
 /// Each present run that has an earlier one, with that.
 fn pairs(now: &Findings, pinned: &Findings) -> Result<Vec<(RunId, RunId)>> {
+    if are_rolls_in_order(now, pinned) {
+        return Ok(now.runs.indices().map(|run| (run, run)).collect());
+    }
     let both = [axes(now), axes(pinned)];
     let shared = both[0].iter().enumerate().filter_map(|(own, axis)| {
         let other = both[1].iter().position(|it| it.name == axis.name)?;
@@ -170,14 +191,13 @@ fn pairs(now: &Findings, pinned: &Findings) -> Result<Vec<(RunId, RunId)>> {
     }
 }
 
-/// An axis that was held at another value is shown with both.
-fn show_change(axis: &mut Axis, earlier: &[Axis]) {
-    let earlier = earlier.iter().find(|it| it.name == axis.name);
-    if let ([own], Some([old])) = (&mut axis.values[..], earlier.map(|it| &it.values[..]))
-        && own.id != old.id
-    {
-        own.shown = format!("{} → {}", old.shown, own.shown);
-        own.value = Value::Label(own.shown.clone());
+/// A value that stands in for another is shown with both.
+fn show_changes(axis: &mut Axis, earlier: &Axis) {
+    for (own, old) in axis.values.iter_mut().zip(&earlier.values) {
+        if own.id != old.id {
+            own.shown = format!("{} → {}", old.shown, own.shown);
+            own.value = Value::Cell(own.shown.clone());
+        }
     }
 }
 

@@ -235,3 +235,13 @@ fn best_play_is_told_and_another_goal_is_another_result() {
         "from 4.25 to 2.75",
     );
 }
+
+#[test]
+fn nothing_that_changed_drops_out_of_a_comparison_unsaid() {
+    let (_folder, server) = serve_a_duel();
+    let fewer = compared(&server, duel(json!({ "hero": "Bo" })), duel(json!({})));
+    assert_has(&fewer["summary"], "only 2 of these 4 cases");
+    let other = compared(&server, rolls(&["d8", "2d6"]), rolls(&["d12", "2d6"]));
+    assert_has(&other["summary"], "d8 → d12");
+    assert_has(&other["summary"], "from 4.50 to 6.50");
+}
