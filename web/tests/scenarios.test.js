@@ -115,3 +115,25 @@ pageTest(
     await s.assertCommandGivesTheSameFigures();
   },
 );
+
+const REROLL = `engine = "exact"
+maximise = "score"
+script = """
+let first = d6
+let move = choose(["keep", "reroll"])
+"""
+
+[measure]
+score = "if move == 'keep' { first } else { d6 }"
+`;
+
+pageTest(
+  "best play shows its strategy",
+  { hash: "#scenarios", files: { "reroll.toml": REROLL } },
+  async (s, page) => {
+    await page.getByRole("button", { name: "reroll.toml" }).click();
+    // Half of the time she keeps a mean of 5, and otherwise rolls for 3.5.
+    assert.match(await s.figures(), /4\.25/);
+    await s.sees("Reroll when first is under 4", ".summary");
+  },
+);

@@ -23,13 +23,13 @@ pageTest(
     assert.equal(await s.field("Name of Encounter 2").inputValue(), "ambush");
     await page.getByText("Tactics for the whole night").click();
     await page.getByLabel("Foe target", { exact: true }).last().selectOption("weakest");
+    await s.saveAs("friday");
+    await s.sees("oddsmith run friday.toml", ".command");
     const figures = await s.figures();
     assert.match(figures, /Brannoc kennels .* ambush /);
     assert.match(figures, /Foe target weakest/);
     await s.sees("chance of a wipe", ".lead");
 
-    await s.saveAs("friday");
-    await s.sees("oddsmith run friday.toml", ".command");
     await s.assertCommandGivesTheSameFigures();
 
     await s.field("Story").check();

@@ -34,7 +34,7 @@ export class FiguresView {
       charts.map((chart) => this.#figure(chart)),
     );
     // So that the chart is in sight while a number moves.
-    const findings = this.#lead === "chart" && this.#summary.querySelector(".findings");
+    const findings = this.#lead === "chart" && this.#summary.querySelector(".lead + .findings");
     if (findings) this.#charts.firstElementChild?.after(findings);
     update(this.#tables, tables);
   }

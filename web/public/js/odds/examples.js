@@ -19,6 +19,12 @@ export const EXAMPLES = [
     rolls: ["let a = d6\nlet b = d6\na + b"],
     given: "a == b",
   },
+  {
+    title: "Best play: when to reroll",
+    rolls: [
+      'let first = d6\nlet move = choose(["keep", "reroll"])\nif move == "keep" { first } else { d6 }',
+    ],
+  },
 ];
 
 /** @type {[notation: string, meaning: string][]} */
