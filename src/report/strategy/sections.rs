@@ -220,6 +220,15 @@ impl Teller<'_> {
                 .flat_map(|it| it.rules.iter().map(move |rule| (it, rule)))
         };
         let has_rough = shown.iter().any(|it| !it.is_exact);
+        // Rules of thumb leave some variables out.
+        let is_used = |wanted: &&Variable| {
+            rules().any(|(it, rule)| {
+                let mut pairs = it.decision.depends_on.iter().zip(&rule.conditions);
+                let all = &it.decision.situations.variables;
+                pairs.any(|(at, own)| all[*at].name == wanted.name && !own.is_any())
+            })
+        };
+        let variables: Vec<&Variable> = variables.iter().copied().filter(is_used).collect();
         let has_ties = rules().any(|(it, rule)| words::ties(it.decision, rule).is_some());
         let wanted = [true, true, has_rough, true, true, has_ties];
         let picked =
