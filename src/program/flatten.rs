@@ -57,12 +57,10 @@ impl Flattener {
     fn block(&mut self, block: &mut Block) {
         self.builder.open();
         for mut stmt in std::mem::take(block) {
+            if matches!(&stmt, Stmt::Let(reg, Op::Array(op)) if self.operation(*reg, op)) {
+                continue;
+            }
             match &mut stmt {
-                Stmt::Let(reg, Op::Array(op)) => {
-                    if self.operation(*reg, op) {
-                        continue;
-                    }
-                }
                 Stmt::If(branch) => self.branch(branch),
                 Stmt::Loop(repeat) => self.repeat(repeat),
                 _ => {}

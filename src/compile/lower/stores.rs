@@ -8,7 +8,7 @@ use super::flow::Flow;
 use super::lowering::Lowering;
 use super::places::Accessor;
 use crate::compile::values::layout::{SHORTEST_ARRAY, columns, each_scalar};
-use crate::compile::values::value::{Scalar, Value};
+use crate::compile::values::value::Value;
 use crate::diagnostic::Span;
 use crate::program::{BinOp, Op, Operand};
 

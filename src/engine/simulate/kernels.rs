@@ -179,6 +179,33 @@ pub(super) fn overwrite_where(out: &mut [i32], test: Test, from: Input, columns:
     }
 }
 
+#[inline(always)]
+pub(super) fn store_in_four(
+    a: &mut [i32],
+    b: &mut [i32],
+    c: &mut [i32],
+    d: &mut [i32],
+    first: i32,
+    position: &[i32],
+    from: &[i32],
+) {
+    let (len, hidden_ones) = (position.len(), std::hint::black_box(-1));
+    let (a, b, c, d, from) = (
+        &mut a[..len],
+        &mut b[..len],
+        &mut c[..len],
+        &mut d[..len],
+        &from[..len],
+    );
+    for lane in 0..len {
+        let (place, new) = (position[lane].wrapping_sub(first), from[lane]);
+        // As `overwrite`, and for the same reason.
+        let put = |old: i32, own: i32| old ^ ((old ^ new) & -i32::from(place == own) & hidden_ones);
+        (a[lane], b[lane]) = (put(a[lane], 0), put(b[lane], 1));
+        (c[lane], d[lane]) = (put(c[lane], 2), put(d[lane], 3));
+    }
+}
+
 /// Pastes `$each` into a loop over the lanes, with `$passes` as whether the lane passes all the tests.
 macro_rules! test_lanes {
     ($tests:expr, $columns:expr, $width:expr, |$lane:ident, $passes:ident| $each:expr) => {

@@ -96,6 +96,13 @@ pub(super) enum ColumnStep {
         out: Slot,
         fold: Box<Fold>,
     },
+    /// Overwrites the item at each lane's position, where these four are at `first` and the next three.
+    StoreInFour {
+        items: [Slot; 4],
+        first: i32,
+        position: Slot,
+        from: Slot,
+    },
     Choose {
         out: Slot,
         position: Slot,
@@ -287,6 +294,7 @@ impl ColumnStep {
             Self::Choose { items, .. } => items.len().min(32) / 2 + 1,
             Self::All { tests, .. } | Self::Check { fails: tests, .. } => tests.len().div_ceil(2),
             Self::Fold { fold, .. } => fold.cost(),
+            Self::StoreInFour { .. } => 3,
             Self::Lookup { .. } => 8,
             Self::PackedLookup { .. } => 2,
             Self::Throw {

@@ -126,6 +126,22 @@ fn run_tile(machine: &mut Machine, steps: &[ColumnStep]) -> Result<(), Stop> {
             ColumnStep::Fold { out, ref fold } => {
                 write!(out, |out, columns| super::fold::fold(out, fold, columns))
             }
+            ColumnStep::StoreInFour {
+                items,
+                first,
+                position,
+                from,
+            } => {
+                let columns = &mut machine.columns;
+                let mut taken = items.map(|slot| columns.take(slot));
+                let [a, b, c, d] = taken
+                    .each_mut()
+                    .map(|it| it.tile_mut(columns.first, columns.width()));
+                kernels::store_in_four(a, b, c, d, first, columns.get(position), columns.get(from));
+                for (slot, column) in items.into_iter().zip(taken) {
+                    columns.slots[slot] = column;
+                }
+            }
             ColumnStep::Choose {
                 out,
                 position,

@@ -184,25 +184,32 @@ impl BatchPlanner<'_> {
 
     fn store(&mut self, storage: StorageId, position: Operand, value: Operand, mask: Slot) {
         let length = self.storages.all[storage].items.len();
-        let (range, masked) = (self.program.range(position), self.take());
+        let (places, masked) = (self.program.range(position).places(1, length), self.take());
         self.push(ColumnStep::Select {
             out: masked,
             condition: Test::truth(mask),
             then: self.input(position),
             otherwise: Input::Constant(0),
         });
-        if range.places(1, length).count() > MOST_BY_COLUMN {
+        if places.clone().count() > MOST_BY_COLUMN {
             let (access, from) = (self.by_lane(storage, masked, true), self.column(value));
             self.steps.push(LaneStep::Scatter { from, access });
         } else {
+            let mut place = *places.start() as i32 + 1;
             let items = self.storages.access(storage, WRITES_COLUMNS);
-            for index in range.places(1, length) {
-                let place = index as i32 + 1;
-                self.overwrite(
-                    items[index],
-                    Test::new(masked, place, place),
-                    self.input(value),
-                );
+            let (fours, rest) = items[places].as_chunks();
+            for items in fours {
+                let from = self.column(value);
+                self.push(ColumnStep::StoreInFour {
+                    items: *items,
+                    first: place,
+                    position: masked,
+                    from,
+                });
+                place += 4;
+            }
+            for (place, item) in (place..).zip(rest) {
+                self.overwrite(*item, Test::new(masked, place, place), self.input(value));
             }
         }
         self.free.push(masked);
