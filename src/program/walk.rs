@@ -77,9 +77,10 @@ pub(crate) fn visit<'a>(block: &'a [Stmt], each: &mut impl FnMut(&'a Stmt)) {
 /// At any depth.
 pub(crate) fn first_choice(block: &[Stmt]) -> Option<&Choice> {
     let mut found = None;
-    visit(block, &mut |stmt| match stmt {
-        Stmt::Choice(choice) => found = found.or(Some(&**choice)),
-        _ => {}
+    visit(block, &mut |stmt| {
+        if let Stmt::Choice(choice) = stmt {
+            found = found.or(Some(&**choice));
+        }
     });
     found
 }

@@ -174,12 +174,14 @@ fn assignment(
     })
 }
 
+type Condition = Rc<dyn Fn(&Values) -> bool>;
+
 impl Writer {
     fn below(&mut self, limit: usize) -> usize {
         self.0.random_range(0..limit as u32) as usize
     }
 
-    fn condition(&mut self) -> (String, Rc<dyn Fn(&Values) -> bool>) {
+    fn condition(&mut self) -> (String, Condition) {
         let (at, bound) = ([0, 0, 1, 1, 2][self.below(5)], self.below(4) as i32 - 1);
         let name = NAMES[at];
         match self.below(4) {
