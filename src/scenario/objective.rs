@@ -39,7 +39,7 @@ pub(super) fn read(root: &Node) -> Result<Option<Objective>> {
 }
 
 pub(super) fn from_flag(direction: Direction, typed: &str) -> Objective {
-    let source = Source::new(&format!("--{}", direction.name()), normalised(typed));
+    let source = Source::new(format!("--{}", direction.name()), normalised(typed));
     objective(direction, &source.text, Span::whole(&source))
 }
 

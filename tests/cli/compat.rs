@@ -288,12 +288,12 @@ fn every_command_and_flag_is_used() {
             .filter_map(|word| word.split('=').next())
             .collect();
         let help = oddsmith(&["help", name]).succeeds().stdout;
-        // A flag starts its line. Elsewhere the help may speak of another command's.
+        // A flag starts its line. Elsewhere the help may speak of another command's, or of an alias.
         let flags = help.lines().filter_map(|line| {
             let mut words = line.split_whitespace();
             words
                 .find(|word| !(word.len() == 3 && word.ends_with(',')))
-                .filter(|word| word.starts_with("--"))
+                .filter(|word| word.starts_with("--") && !word.ends_with(']'))
         });
         let unused = flags.chain([name]).filter(|word| !used.contains(word));
         missing.extend(unused.map(|word| format!("{name} {word}")));

@@ -29,7 +29,7 @@ pub(in crate::report) enum Section {
     Table {
         brief: Table,
         /// The exact rules, where `brief` has rules of thumb and they are not too many.
-        full: Option<Table>,
+        full: Option<Box<Table>>,
     },
 }
 
@@ -178,7 +178,7 @@ impl Teller<'_> {
         let title = format!("The exact rules of {}", words::choice(&alike[0].1.written));
         Section::Table {
             brief: table,
-            full: (!full.is_empty()).then(|| self.table(&title, &full, alike, &variables)),
+            full: (!full.is_empty()).then(|| Box::new(self.table(&title, &full, alike, &variables))),
         }
     }
 
