@@ -18,7 +18,7 @@ pub(crate) struct Choice {
     /// All that the script holds here, fixed or not, with the innermost first.
     pub variables: Vec<Variable>,
     pub place: Arc<ChoicePlace>,
-    /// For the fault of an engine that meets it unsolved.
+    /// For the fault of an engine that meets it unsolved, or with no option open.
     pub site: SiteId,
 }
 
@@ -108,6 +108,13 @@ impl Choice {
         Fault::Failed {
             site: self.site,
             shown: 0,
+        }
+    }
+
+    pub fn no_option(&self) -> Fault {
+        Fault::Failed {
+            site: self.site,
+            shown: 1,
         }
     }
 

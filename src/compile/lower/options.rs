@@ -1,12 +1,13 @@
-//! Lists of options that are not always open. They can be built, joined, held and passed on, and nothing else.
+//! Lists of options that are not always open. They can be built, joined, counted, held and passed on.
 
 use super::flow::{Flow, Halt};
 use super::lowering::Lowering;
 use crate::compile::values::uneven::{Slots, meet_unevenly};
-use crate::compile::values::value::Value;
+use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::Span;
 use crate::language::syntax::{Expr, Name};
 use crate::language::walk::Node;
+use crate::program::BinOp;
 
 impl Lowering<'_> {
     /// Whether a list's length may vary, as it may in a script that chooses.
@@ -46,6 +47,16 @@ impl Lowering<'_> {
         })
     }
 
+    /// `len` of any list, in a script that chooses.
+    pub(super) fn count_options(&mut self, list: &Expr) -> Flow<Value> {
+        let mut count = Scalar::fixed(0);
+        for filled in self.slots_of(list)?.filled {
+            let filled = self.as_truth(&filled, &list.span)?;
+            count = self.combine(BinOp::Add, count, filled);
+        }
+        Ok(Value::Number(count))
+    }
+
     /// `[item for variable in over if filter]`.
     pub(super) fn filtered_options(
         &mut self,
@@ -77,7 +88,7 @@ impl Lowering<'_> {
 
     pub(super) fn misused_options(&self, span: &Span) -> Halt {
         self.error(span, "this list's length can change from trial to trial")
-            .note("only `choose` and `oppose` take such a list")
+            .note("only `choose`, `oppose` and `len` take such a list")
             .help("choose from it, or give it the same number of items every time")
             .into()
     }

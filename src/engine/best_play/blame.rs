@@ -33,8 +33,12 @@ pub(super) fn refusal(explorer: &Explorer, halt: Halt) -> Refusal {
             option: names.value(&choice.option(number), |it| names.read(point, key, it)),
         })
     };
-    let fault = |fault, last| {
-        let mut after = Vec::from_iter(way_back(explorer, last).filter_map(taken).take(MOST_TAKEN));
+    let fault = |fault, last: (Node, usize)| {
+        let option = |(node, edge): (Node, usize)| (node, edge - explorer.graph.edges(node).start);
+        let way = [last]
+            .into_iter()
+            .chain(explorer.graph.way_to(last.0).map(option));
+        let mut after = Vec::from_iter(way.filter_map(taken).take(MOST_TAKEN));
         after.reverse();
         Some(Refusal::Fault { fault, after })
     };
@@ -52,23 +56,6 @@ pub(super) fn refusal(explorer: &Explorer, halt: Halt) -> Refusal {
         Halt::EndlessTail(node) => Some(Refusal::EndlessTail(node.and_then(place))),
     };
     found.unwrap_or(plainly(halt))
-}
-
-/// Each node on a shortest way from the start, last first, with the position of the edge out of it.
-fn way_back(explorer: &Explorer, last: (Node, usize)) -> impl Iterator<Item = (Node, usize)> {
-    let graph = &explorer.graph;
-    // Nodes are numbered as they are first met.
-    let mut sources = vec![(0, 0)];
-    for node in 0..graph.followed() as Node {
-        for (position, edge) in graph.edges(node).enumerate() {
-            let met = sources.len().max(graph.targets[edge] as usize + 1);
-            sources.resize(met, (node, position as u32));
-        }
-    }
-    std::iter::successors(Some(last), move |(node, _)| {
-        let (source, position) = sources.get(*node as usize).filter(|_| *node > 0)?;
-        Some((*source, *position as usize))
-    })
 }
 
 fn too_large(explorer: &Explorer, names: &Names) -> Refusal {
@@ -94,6 +81,9 @@ fn too_large(explorer: &Explorer, names: &Names) -> Refusal {
         }
     }
     growing.sort_by_key(|it| Reverse(it.distinct));
+    if growing.iter().any(|it| !it.variable.is_unnamed()) {
+        growing.retain(|it| !it.variable.is_unnamed());
+    }
     let mut seen = rustc_hash::FxHashSet::default();
     growing.retain(|it| seen.insert(it.variable.name.clone()));
     growing.truncate(MOST_GROWING);

@@ -24,7 +24,7 @@ impl Describer<'_> {
     /// `solved` is the choice's point and the nodes there that arise, unless the goal has no use for it.
     pub fn decision(&self, choice: &Choice, solved: Option<(&Point, &[Node])>) -> Decision {
         let fixed = |variable: &Variable| {
-            let mut is_fixed = true;
+            let mut is_fixed = !variable.is_unnamed();
             (variable.value).each_operand(&mut |it| is_fixed &= it.constant().is_some());
             let read = |it: Operand| it.constant().unwrap_or(0);
             is_fixed.then(|| (variable.clone(), self.names.value(&variable.value, read)))

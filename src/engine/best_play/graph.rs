@@ -93,6 +93,33 @@ impl Graph {
         node as usize >= self.followed() && self.kind(node) != Kind::End
     }
 
+    /// The chance that play goes on from this node in ways that are not known.
+    #[inline]
+    pub fn cut(&self, node: Node) -> f64 {
+        if self.is_frontier(node) {
+            1.0
+        } else {
+            self.lost(node)
+        }
+    }
+
+    /// Each node on a shortest way from the start to this one, last first, with the edge out of it.
+    pub fn way_to(&self, node: Node) -> impl Iterator<Item = (Node, usize)> {
+        // Nodes are numbered as they are first met.
+        let mut sources = vec![(0, 0)];
+        for node in 0..self.followed() as Node {
+            for edge in self.edges(node) {
+                let met = sources.len().max(self.targets[edge] as usize + 1);
+                sources.resize(met, (node, edge as u32));
+            }
+        }
+        let before = move |(node, _): &(Node, usize)| {
+            let (source, edge) = sources.get(*node as usize).filter(|_| *node > 0)?;
+            Some((*source, *edge as usize))
+        };
+        std::iter::successors(Some((node, 0)), before).skip(1)
+    }
+
     /// At least this much chance gets to the frontier if every choice is made at random.
     pub fn chance_of_frontier(&self) -> f64 {
         let mut chances = vec![0.0; self.len()];

@@ -78,10 +78,19 @@ impl<'p> Names<'p> {
     pub fn parts(&self, choice: &Choice, point: &Point, keys: &[&[i32]]) -> Vec<Part> {
         let named = point.choice().map_or(&[][..], |it| &it.variables);
         let part = |variable: &Variable| self.part(Some(variable), &variable.value, point, keys);
-        let mut parts: Vec<Part> = named.iter().map(part).collect();
-        let mut told = Vec::new();
+        let (mut parts, mut told) = (Vec::new(), Vec::new());
+        // Expressions come last, and may say nothing new, as the condition of an `if` around the choice does not.
         for variable in named {
-            (variable.value).each_operand(&mut |operand| told.extend(operand.reg()));
+            let mut registers = Vec::new();
+            (variable.value).each_operand(&mut |operand| registers.extend(operand.reg()));
+            let is_settled = |reg: &Reg| {
+                let column = point.live.partition_point(|slot| *slot < reg.0);
+                settle(&parts, keys, column)
+            };
+            if !(variable.is_unnamed() && registers.iter().all(is_settled)) {
+                parts.push(part(variable));
+            }
+            told.extend(registers);
         }
         let is_live = |reg: Reg| point.live.binary_search(&reg.0).is_ok();
         for (column, reg) in point.live.iter().map(|slot| Reg(*slot)).enumerate() {
@@ -216,6 +225,13 @@ fn settle(parts: &[Part], keys: &[&[i32]], column: usize) -> bool {
     keys.iter().enumerate().all(|(at, key)| {
         row.clear();
         row.extend(parts.iter().map(|part| part.positions[at] as i32));
-        seen.insert(&row, key[column] as u32) == key[column] as u32
+        keys[seen.insert(&row, at as u32) as usize][column] == key[column]
     })
+}
+
+impl Variable {
+    /// Whether the text of an expression is all the name that it has.
+    pub(super) fn is_unnamed(&self) -> bool {
+        matches!(&self.origin, Origin::Expression(span) if *self.name == *span.text())
+    }
 }

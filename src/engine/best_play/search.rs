@@ -11,11 +11,15 @@ use super::goal::Goal;
 use super::graph::Kind;
 use super::refusal::Refusal;
 use super::slice::{Checks, Slice};
-use super::tallies::{FIRST_SIZE, FURTHEST_TAIL, may_be_enough};
+use super::tallies::{FURTHEST_TAIL, may_be_enough};
 use super::values::{self, Unknown, Values};
 use super::visits::Visits;
 use super::work::{Halt, Node, Work};
-use crate::program::{Encoding, Measure, Program};
+use crate::program::{Encoding, Fault, FaultKind, Measure, Program};
+
+/// A graph that does not end is first tried at this size, and then at each four times as large. A smaller one is
+/// always built whole, so that every error in it is met.
+const FIRST_SIZE: usize = 1 << 16;
 
 /// How closely the two must agree, as a share of the value or of 1.
 const AGREEMENT: f64 = 1e-11;
@@ -132,8 +136,22 @@ pub(super) fn seek_faults(
     match explorer.grow(usize::MAX, work) {
         Ok(()) => Ok(true),
         Err(Halt::TooLarge) => Ok(false),
+        Err(Halt::Fault(fault, node, _)) if is_far_down_a_tail(&explorer, fault, node) => Ok(false),
         Err(halt) => Err(refusal(&explorer, halt)),
     }
+}
+
+/// Every counter breaks some limit if play goes on long enough, and that is no fault of the rules.
+fn is_far_down_a_tail(explorer: &Explorer, fault: Fault, node: Node) -> bool {
+    let (Fault::Failed { site, .. } | Fault::TooMuchWork(site)) = fault;
+    let least = match explorer.program.sites[site.0 as usize].kind {
+        FaultKind::Overflow => 1e-12,
+        _ => 1e-200,
+    };
+    let way = explorer.graph.way_to(node);
+    way.map(|(_, edge)| explorer.graph.chances[edge])
+        .product::<f64>()
+        < least
 }
 
 fn deepen(
@@ -144,7 +162,17 @@ fn deepen(
 ) -> Result<(Values, Visits), Halt> {
     let mut size = FIRST_SIZE;
     loop {
-        explorer.grow(size, work)?;
+        match explorer.grow(size, work) {
+            Err(halt @ Halt::Fault(fault, node, _))
+                if is_far_down_a_tail(explorer, fault, node) =>
+            {
+                return attempt(explorer, reading, bounds, work).map_err(|other| match other {
+                    Halt::Cancelled | Halt::TooLarge => other,
+                    _ => halt,
+                });
+            }
+            other => other?,
+        }
         let is_whole = explorer.graph.is_whole();
         if may_be_enough(&explorer.graph) {
             match attempt(explorer, reading, bounds, work) {
@@ -187,7 +215,7 @@ fn attempt(
             components.order.iter().find(is_stuck).map_or(0, |it| *it),
         ));
     }
-    let visits = Visits::new(graph, &worst.policy, work)?;
+    let mut visits = Visits::new(graph, &worst.policy, work)?;
     if !graph.is_whole() || !graph.lost.is_empty() {
         let best = solve(high, work)?;
         let differ = |edge: usize| {
@@ -195,6 +223,14 @@ fn attempt(
             (a - b).abs() > AGREEMENT * a.abs().max(1.0)
         };
         let mut judged = visits.nodes(graph, Kind::is_choice);
+        // Near a frontier the strategy shies away from it, which must not pass for a greatest value.
+        if !graph.is_whole()
+            && judged
+                .iter()
+                .any(|it| visits.means[*it as usize] < RAREST_JUDGED)
+        {
+            visits.left = visits.left.max(f64::MIN_POSITIVE);
+        }
         judged.retain(|node| visits.means[*node as usize] >= RAREST_JUDGED);
         let in_doubt = judged.into_iter().find(|node| edges(*node).any(differ));
         if in_doubt.is_some() || differ(0) {

@@ -103,7 +103,8 @@ pub(super) fn sums(
                 is_open[usize::from(shift(edge) > 0)] = true;
             }
         }
-        loop {
+        let mut earlier = f64::INFINITY;
+        for sweep in 0_u64.. {
             for &node in nodes.iter().rev() {
                 if rows[node as usize].chances.is_empty() {
                     continue;
@@ -120,13 +121,9 @@ pub(super) fn sums(
                     held += target.add(&row, shift(edge), graph.chances[edge])?;
                     work.spend(target.chances.len() - before)?;
                 }
-                let lost = if graph.is_frontier(node) {
-                    1.0
-                } else {
-                    graph.lost(node)
-                };
-                if lost > 0.0 {
-                    left += lost * row.chances.iter().sum::<f64>();
+                if graph.cut(node) > 0.0 {
+                    let chance: f64 = row.chances.iter().sum();
+                    left += (chance * graph.cut(node)).max(f64::MIN_POSITIVE);
                 }
                 if graph.kind(node) == Kind::End && counts(node) {
                     ended.add(&row, 0, 1.0)?;
@@ -149,6 +146,10 @@ pub(super) fn sums(
             if inside <= 50.0 * least * nodes.len() as f64 && !nodes.iter().any(is_new) {
                 left += inside;
                 break;
+            }
+            // At this rate it would take millions of sweeps.
+            if sweep % 4_096 == 4_095 && inside > 0.9 * std::mem::replace(&mut earlier, inside) {
+                return Err(Halt::TooLarge);
             }
         }
         for node in nodes.iter().map(|node| *node as usize) {

@@ -16,7 +16,7 @@ use crate::engine::{Stop, Tally, VALUE_LIMIT};
 use crate::program::{Fault, Measure, Program, Range, SiteId};
 
 /// A graph that does not end is first tried at this size, and then at each four times as large.
-pub(super) const FIRST_SIZE: usize = 1 << 16;
+const FIRST_SIZE: usize = 1 << 13;
 
 /// No tail is followed further.
 pub(super) const FURTHEST_TAIL: f64 = 1e-120;
@@ -174,7 +174,16 @@ fn accurate(
     };
     let mut size = FIRST_SIZE;
     loop {
-        if tolerated(explorer.grow(size, work))?.is_none() {
+        let grown = explorer.grow(size, work);
+        // A fault that next to no trial gets to is cut, as the rest of its tail is.
+        if let Err(Halt::Fault(..)) = grown
+            && may_be_enough(&explorer.graph)
+            && let Some(attempts) = tolerated(attempt(&explorer, work))?
+            && let Ok(tallies) = attempts.into_iter().collect()
+        {
+            return Ok(Some(tallies));
+        }
+        if tolerated(grown)?.is_none() {
             return Ok(None);
         }
         let mut share: f64 = 1.0;
@@ -193,7 +202,7 @@ fn accurate(
         if is_whole && explorer.tail() <= FURTHEST_TAIL {
             return Ok(None);
         }
-        if is_whole || share < 1.0 {
+        if is_whole || (share < 1.0 && !explorer.graph.lost.is_empty()) {
             explorer.start_again((explorer.tail() * share.min(1e-3)).max(FURTHEST_TAIL));
         }
         size *= if is_whole { 1 } else { 4 };

@@ -50,12 +50,9 @@ impl Visits {
             }
             for &node in nodes {
                 let mean = means[node as usize];
-                left += mean
-                    * if graph.is_frontier(node) {
-                        1.0
-                    } else {
-                        graph.lost(node)
-                    };
+                if graph.cut(node) > 0.0 {
+                    left += (mean * graph.cut(node)).max(f64::MIN_POSITIVE);
+                }
                 for edge in edges(node) {
                     let target = graph.targets[edge] as usize;
                     if places[target] == 0 {

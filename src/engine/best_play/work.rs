@@ -4,7 +4,7 @@ use crate::cancel::CancelToken;
 use crate::program::Fault;
 
 /// The bytes that a graph may take while it is built, which leaves room to solve it within 2 GB.
-pub(super) const GRAPH_BYTES: usize = 1_100_000_000;
+pub(super) const GRAPH_BYTES: usize = 900_000_000;
 
 /// The bytes that may be held beside a graph.
 pub(super) const SPARE_BYTES: usize = 600_000_000;

@@ -9,7 +9,7 @@ use crate::compile::lower::lowering::Lowering;
 use crate::compile::narrator::Narration;
 use crate::compile::values::uneven::is_uneven;
 use crate::compile::values::value::{Scalar, Value};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::language::syntax::{Expr, ExprKind};
 use crate::program::{
     BinOp, Choice, ChoiceItem, ChoicePlace, Chooser, FaultKind, Note, Operand, Origin, Reg, Shown,
@@ -68,6 +68,8 @@ impl Lowering<'_> {
         });
         let told = (self.narration != Narration::None)
             .then(|| Vec::from_iter(items.iter().map(|it| (it.is_open, it.value.clone()))));
+        let errors =
+            [(0, UNSOLVED), (1, NO_OPTION)].map(|(it, text)| (it, Diagnostic::error(text)));
         let choice = Choice {
             output: Reg(0),
             first,
@@ -75,7 +77,7 @@ impl Lowering<'_> {
             items,
             variables: self.variables_held(),
             place,
-            site: self.site(FaultKind::Required(UNSOLVED.into()), span),
+            site: self.site(FaultKind::OneOf(errors.into()), span),
         };
         self.choosing.choices += 1;
         self.spend(4 * choice.variables.len(), span)?;

@@ -30,6 +30,7 @@ pub(super) fn len(this: &mut Lowering, arguments: &[&Expr], span: &Span) -> Flow
         ExprKind::Build {
             filter: Some(_), ..
         } => fold(this, Fold::Count, arguments[0], span),
+        _ if this.choosing.is_on => this.count_options(arguments[0]),
         _ => Ok(Value::number(this.items_of(arguments[0])?.len() as i32)),
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::best_play::code::{self, Apart, Code, Point, PointKind};
 use crate::engine::best_play::graph::{Graph, Kind};
 use crate::engine::best_play::slice::Slice;
 use crate::engine::best_play::work::{GRAPH_BYTES, Halt, Node, Work};
-use crate::program::{Chooser, Program};
+use crate::program::{Chooser, Program, WORK_LIMIT};
 
 /// For its place in the graph, and in all that solves it.
 const BYTES_FOR_A_NODE: usize = 72;
@@ -36,6 +36,8 @@ pub(in crate::engine::best_play) struct Explorer<'p> {
     places: Vec<(u32, u32)>,
     solved: Vec<Option<Solved>>,
     apart: Apart,
+    /// How many edges from the start the node being followed is, and the first node that is further.
+    depth: (u32, usize),
     /// Endless dice are cut where their chance falls below this.
     tail: f64,
     totals: Totals,
@@ -61,6 +63,7 @@ impl<'p> Explorer<'p> {
             places: Vec::new(),
             solved: Vec::new(),
             apart,
+            depth: (0, 1),
             tail,
             totals,
             edges: Vec::new(),
@@ -77,7 +80,7 @@ impl<'p> Explorer<'p> {
             PointKind::Stretch(stretch) => Some(Solved::new(point, stretch)),
             _ => None,
         };
-        self.tail = tail;
+        (self.tail, self.depth) = (tail, (0, 1));
         self.solved = points().map(solved).collect();
         self.situations = points().map(|it| Keys::new(it.live.len())).collect();
         self.situations[0].insert(&[], 0);
@@ -116,6 +119,13 @@ impl<'p> Explorer<'p> {
         let mut until_weighed = 0;
         while self.graph.followed() < self.graph.len().min(most) {
             let node = self.graph.followed() as Node;
+            if node as usize == self.depth.1 {
+                self.depth = (self.depth.0 + 1, self.graph.len());
+                // No trial may go on so long, so some variable is growing without end.
+                if self.depth.0 > WORK_LIMIT {
+                    return Err(Halt::TooLarge);
+                }
+            }
             match self.follow(node, &mut machine, work) {
                 Err(Halt::TooLarge) if work.left > 0 && self.take_apart(node) => {
                     self.code = code::write(self.program, &self.slice, &self.apart, work)?;
@@ -211,6 +221,9 @@ impl<'p> Explorer<'p> {
                     machine.load(&point.live, key);
                     machine.slots[choice.output.index()] = number;
                     go_on(machine, 1.0)?;
+                }
+                if self.edges.is_empty() {
+                    return Err(Halt::Fault(choice.no_option(), node, 0));
                 }
             }
             (PointKind::Stretch(stretch), Some(solved)) => {

@@ -1,7 +1,7 @@
 //! Runs steps from one point to the next.
 
 use crate::engine::best_play::code::{Slot, Step};
-use crate::program::{Fault, Operand, WORK_LIMIT};
+use crate::program::{BinOp, Fault, Operand, WORK_LIMIT};
 
 pub(super) struct Machine {
     pub slots: Vec<i32>,
@@ -40,7 +40,14 @@ impl Machine {
             (at, count) = (at + 1, count + 1);
             match *step {
                 Step::Binary(op, out, a, b) => {
-                    slots[out as usize] = op.apply(slots[a as usize], slots[b as usize])
+                    let (a, b) = (slots[a as usize], slots[b as usize]);
+                    // The commonest are named, so that they are worked out in line.
+                    slots[out as usize] = match op {
+                        BinOp::Add => BinOp::Add.apply(a, b),
+                        BinOp::Lt => BinOp::Lt.apply(a, b),
+                        BinOp::Eq => BinOp::Eq.apply(a, b),
+                        _ => op.apply(a, b),
+                    };
                 }
                 Step::Select(out, test, a, b) => {
                     let taken = if slots[test as usize] != 0 { a } else { b };

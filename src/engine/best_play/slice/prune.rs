@@ -9,7 +9,6 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::best_play::work::{Halt, Work};
-use crate::engine::flow::outputs;
 use crate::program::{
     Block, Choice, FaultKind, If, Loop, Op, Operand, Program, Range, Reg, Stmt, has_choices, visit,
 };
@@ -21,7 +20,7 @@ type Live = FxHashSet<Reg>;
 
 pub(super) struct Pruned {
     pub body: Block,
-    /// Each register that a choice remembers, or a loop with no bound carries, after that one's own register.
+    /// Each register that a choice remembers, or a loop with no bound reads from its last turn, after that one's own register.
     pub remembered: BTreeSet<(Reg, Reg)>,
 }
 
@@ -95,8 +94,15 @@ impl Pass<'_, '_> {
         };
         let mut stays = is_needed;
         stmt.each_output(|reg| stays |= live.remove(&reg));
-        if let Stmt::Check { ok, shown, .. } = stmt {
-            stays |= self.follows(*ok, live) && self.follows(*shown, live);
+        if let Stmt::Check { ok, shown, site } = stmt {
+            let wider = match self.program.sites[site.0 as usize].kind {
+                FaultKind::DiceCount | FaultKind::Sides | FaultKind::EndlessRoll => {
+                    Some(self.with_sources(live))
+                }
+                _ => None,
+            };
+            let known = wider.as_ref().unwrap_or(live);
+            stays |= self.follows(*ok, known) && self.follows(*shown, known);
         }
         self.needed += usize::from(is_needed);
         stays.then(|| {
@@ -105,20 +111,30 @@ impl Pass<'_, '_> {
         })
     }
 
+    /// With all that they were worked out from. A roll that stays must keep its guards, and the guard on `n + 1`
+    /// dice may have been simplified to one on `n`.
+    fn with_sources(&self, live: &Live) -> Live {
+        let (mut all, mut open) = (Live::default(), Vec::from_iter(live.iter().copied()));
+        while let Some(reg) = open.pop() {
+            if let (true, Some(op)) = (all.insert(reg), self.definitions[reg.index()]) {
+                op.each_operand(|it| open.extend(it.reg()));
+            }
+        }
+        all
+    }
+
     /// Whether a little arithmetic gives the value from what is live.
     fn follows(&self, value: Operand, live: &Live) -> bool {
-        let (mut open, mut seen) = (Vec::from_iter(value.reg()), Vec::new());
+        let (mut open, mut seen) = (Vec::from_iter(value.reg()), Live::default());
         while let Some(reg) = open.pop() {
-            if live.contains(&reg) || seen.contains(&reg) {
+            if live.contains(&reg) || !seen.insert(reg) {
                 continue;
             }
-            match self.definitions[reg.index()] {
-                Some(op) if seen.len() < MOST_DERIVED => {
-                    op.each_operand(|it| open.extend(it.reg()))
-                }
-                _ => return false,
-            }
-            seen.push(reg);
+            let Some(op) = self.definitions[reg.index()].filter(|_| seen.len() <= MOST_DERIVED)
+            else {
+                return false;
+            };
+            op.each_operand(|it| open.extend(it.reg()));
         }
         true
     }
@@ -206,6 +222,8 @@ impl Pass<'_, '_> {
             inner.extend(carried.iter().filter_map(|it| it.next.reg()));
             let body = self.block(&repeat.body, &mut inner)?;
             if inner.is_subset(&head) {
+                let read = inner.intersection(&own).filter(|_| is_unbounded);
+                (self.remembered).extend(read.map(|reg| (repeat.condition, *reg)));
                 break (body, carried);
             }
             head.extend(inner);
@@ -214,15 +232,10 @@ impl Pass<'_, '_> {
         live.extend(head.difference(&own));
         live.extend(carried.iter().filter_map(|it| it.first.reg()));
         self.at_heads.insert(repeat.condition, head);
-        let kept = Stmt::Loop(Box::new(Loop {
+        Ok(Some(Stmt::Loop(Box::new(Loop {
             carried,
             body,
             ..*repeat
-        }));
-        if is_unbounded {
-            let carried = outputs(&kept).into_iter();
-            (self.remembered).extend(carried.map(|reg| (repeat.condition, reg)));
-        }
-        Ok(Some(kept))
+        }))))
     }
 }

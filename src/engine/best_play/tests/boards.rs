@@ -13,6 +13,12 @@ const SQUARES: usize = 4;
 /// What it pays, and the square that each side of a coin leads to. The square past the last is the end.
 type Move = (i32, [usize; 2]);
 
+type Played = [[f64; SQUARES + 2]; SQUARES + 2];
+
+fn ends(row: [f64; SQUARES + 2]) -> bool {
+    row[SQUARES] > 1.0 - 1e-9
+}
+
 struct Board {
     /// Whether it is the player's, and its two moves.
     squares: [(bool, [Move; 2]); SQUARES],
@@ -56,7 +62,7 @@ impl Board {
 
     /// Under a strategy with a bit for each square, after 2^40 moves from each square: the chance of being on each,
     /// and last what has been paid.
-    fn played(&self, strategy: usize) -> [[f64; SQUARES + 2]; SQUARES + 2] {
+    fn played(&self, strategy: usize) -> Played {
         let mut step = [[0.0; SQUARES + 2]; SQUARES + 2];
         (step[SQUARES][SQUARES], step[SQUARES + 1][SQUARES + 1]) = (1.0, 1.0);
         for (at, (_, moves)) in self.squares.iter().enumerate() {
@@ -73,10 +79,16 @@ impl Board {
         step
     }
 
-    /// `None` unless play ends.
-    fn value(&self, strategy: usize, from: usize) -> Option<f64> {
-        let row = self.played(strategy)[from];
-        (row[SQUARES] > 1.0 - 1e-9).then_some(row[SQUARES + 1])
+    /// For each strategy, its value if it ends from every square where some strategy does. So nobody may threaten
+    /// to stall on a square that play then keeps away from.
+    fn values(&self) -> Vec<Option<f64>> {
+        let all = Vec::from_iter((0..1 << SQUARES).map(|strategy| self.played(strategy)));
+        let can_end = |from: usize| all.iter().any(|played| ends(played[from]));
+        let counts =
+            |played: &Played| (0..SQUARES).all(|at| ends(played[at]) || (at > 0 && !can_end(at)));
+        all.iter()
+            .map(|it| counts(it).then_some(it[0][SQUARES + 1]))
+            .collect()
     }
 
     /// The values of the strategies that end, and from which neither side gains by a change that ends too.
@@ -84,7 +96,7 @@ impl Board {
         let players: usize = (0..SQUARES)
             .map(|at| usize::from(self.squares[at].0) << at)
             .sum();
-        let values = Vec::from_iter((0..1 << SQUARES).map(|strategy| self.value(strategy, 0)));
+        let values = self.values();
         let is_stable = |(strategy, value): &(usize, f64)| {
             values.iter().enumerate().all(|(other, changed)| {
                 let gain = changed.map_or(0.0, |changed| changed - value);
@@ -108,18 +120,19 @@ impl Board {
         (0..1 << SQUARES).any(gains)
     }
 
+    fn can_always_end(&self) -> bool {
+        let can_end = |from| (0..1 << SQUARES).any(|strategy| ends(self.played(strategy)[from]));
+        (0..SQUARES).all(can_end)
+    }
+
     /// Whether some play can go round a loop that gains, and still be sure to end.
     fn is_unbounded(&self) -> bool {
-        let all = || 0..1 << SQUARES;
-        let can_end = |from: usize| all().any(|strategy| self.value(strategy, from).is_some());
-        all().any(|strategy| {
-            let row = self.played(strategy)[0];
-            row[SQUARES + 1] > 1e8 && (0..SQUARES).all(can_end)
-        })
+        let gains = |strategy| self.played(strategy)[0][SQUARES + 1] > 1e8;
+        (0..1 << SQUARES).any(gains) && self.can_always_end()
     }
 }
 
-pub(super) fn check(seed: u64) -> bool {
+fn check(seed: u64) -> bool {
     let board = Board::new(&mut Pcg64Mcg::seed_from_u64(seed), seed % 2 == 0);
     let (text, equilibria) = (board.script(), board.equilibria());
     let mode = if seed % 4 < 2 {
@@ -151,6 +164,8 @@ pub(super) fn check(seed: u64) -> bool {
         Err(Refusal::NeverEnds(_)) => assert!(equilibria.is_empty(), "endless for {context}"),
         Err(Refusal::Unbounded(_)) => assert!(board.has_gaining_loop(), "unbounded for {context}"),
         Err(Refusal::Standoff(_)) => assert!(seed % 2 == 0, "a standoff for {context}"),
+        // Where both moves of a square are alike, there is no choice in staying there for ever.
+        Err(Refusal::Fault { .. }) => assert!(!board.can_always_end(), "a fault for {context}"),
         Err(other) => panic!("{other:?} for {context}"),
     }
     false

@@ -59,6 +59,10 @@ fn options_may_be_built_held_and_passed() {
         "choose([{ dice: 1, plus: 0.5 }, { dice: 2, plus: 2.25 }]).plus",
         2.25,
     );
+    assert_mean(
+        "let x = d4; let all = [y for y in 1..2 if y >= x]; if len(all) > 0 { choose(all) } else { 0 }",
+        1.0,
+    );
     assert_mean("oppose(d2..d3 + 2)", 1.5);
 }
 
@@ -97,11 +101,15 @@ fn play_that_takes_very_long_is_still_right() {
     let walk = "let x = 30; while x > 0 and x < 100 { let bet = choose(1..min(x, 100 - x, 3)); \
                 x += if d2 == 1 { bet } else { -bet } }; x == 100";
     assert_mean(walk, 0.3);
+    // Bold play is best in an unfair game: two wins in a row.
+    let bold = "let x = 50; while x > 0 and x < 200 { let bet = choose(0..min(x, 200 - x)); \
+                x += if d10 <= 4 { bet } else { -bet } }; x == 200";
+    assert_mean(bold, 0.16);
 }
 
 #[test]
 fn an_option_that_could_never_end_is_passed_over() {
-    let script = "let stuck = choose([true, false]); let x = d6; while stuck and choose([1, 2]) > x - 9 { }; x";
+    let script = "let stuck = choose([true, false]); let x = d6; while stuck and x != 7 { x = choose([1, 9]) }; x";
     assert_mean(script, 3.5);
     assert_mean("while oppose([true, false]) { }; d6", 3.5);
 }
@@ -114,6 +122,11 @@ fn endless_tails_and_situations_are_bounded() {
     );
     assert_mean(
         "let x = 0; while x < 200 and choose([true, false]) { x = d6! }; x >= 200",
+        1.0,
+    );
+    // It overflows after 31 wins. Each try gives back half of the pot, so she never plays.
+    assert_mean(
+        "let pot = 1; while choose([true, false]) { if d4 > 1 { pot = 0; break }; pot *= 2 }; min(pot, 99)",
         1.0,
     );
     // The count of turns is geometric with a chance of 1/2, so its square has a mean of 6.
@@ -137,7 +150,7 @@ fn a_total_stays_out_of_the_situation_even_when_it_is_returned() {
 #[test]
 fn other_measures_follow_the_goals_strategy() {
     let script = "let x = d6; let turns = 1; while choose([\"keep\", \"again\"]) == \"again\" { x = d6; turns += 1 }\n\
-                  { x, turns, rate: ratio(x, turns) > 2 }";
+                  { x, turns, fast: ratio(x, turns) > 2, rate: ratio(x, turns) }";
     for tallies in with(script, |it| {
         it.unwrap()
             .tallies(BUDGET, &CancelToken::default())

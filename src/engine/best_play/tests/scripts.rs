@@ -8,6 +8,8 @@ pub(super) enum Exit {
     /// It needs one more answer, from 0 to under this many. A chooser has the sign of what he wants.
     Asks(Option<f64>, usize),
     Fault,
+    /// A number might go on to overflow.
+    TooGreat,
     Break,
     Continue,
     Return(i32),
@@ -29,6 +31,15 @@ fn code<T>(text: String, meaning: impl Fn(&mut Trial) -> Result<T, Exit> + 'stat
 impl Trial<'_> {
     fn ask(&mut self, who: Option<f64>, count: usize) -> Result<usize, Exit> {
         self.answers.next().copied().ok_or(Exit::Asks(who, count))
+    }
+
+    fn set(&mut self, variable: usize, value: i32) -> Result<(), Exit> {
+        self.numbers[variable] = value;
+        if value.abs() < 1_000 {
+            Ok(())
+        } else {
+            Err(Exit::TooGreat)
+        }
     }
 
     fn die(&mut self, sides: i32) -> Result<i32, Exit> {
@@ -306,13 +317,13 @@ impl Writer<'_> {
             9 | 10 => {
                 let (a, x) = self.number(2);
                 code(format!("v{variable} = {a}"), move |t| {
-                    x(t).map(|it| t.numbers[variable] = it)
+                    x(t).and_then(|it| t.set(variable, it))
                 })
             }
             way => {
                 let ((a, x), variable) = (self.number(2), if way == 11 { variable } else { 3 });
                 code(format!("v{variable} += {a}"), move |t| {
-                    x(t).map(|it| t.numbers[variable] += it)
+                    x(t).and_then(|it| t.set(variable, t.numbers[variable] + it))
                 })
             }
         }

@@ -11,6 +11,7 @@ use crate::cancel::CancelToken;
 use crate::compile::Mode;
 use crate::engine::best_play::{BUDGET, Refusal};
 use crate::engine::exact::{self, Budget};
+use crate::program::has_choices;
 
 /// The goal's mean, and each measure's chances, under best play from some node of the tree.
 #[derive(Default)]
@@ -47,12 +48,13 @@ fn search(script: &Script, sign: f64, answers: &mut Vec<usize>, room: &mut usize
                 }
             }
         }
+        Err(Exit::TooGreat) => return None,
         Err(_) => best.can_fault = true,
     }
     Some(best)
 }
 
-pub(super) fn check(seed: u64) -> bool {
+fn check(seed: u64) -> bool {
     let script = Script::new(&mut Pcg64Mcg::seed_from_u64(seed));
     let (sign, text) = (if seed % 3 == 0 { -1.0 } else { 1.0 }, &script.text);
     let Some(best) = search(&script, sign, &mut Vec::new(), &mut 4_000) else {
@@ -61,6 +63,7 @@ pub(super) fn check(seed: u64) -> bool {
     for mode in [Mode::Plain, Mode::Optimised] {
         let context = format!("seed {seed}, {mode:?}:\n{text}");
         let program = match compiled(text, mode) {
+            Ok(program) if !has_choices(&program.body) => return false,
             Ok(program) => program,
             Err(_) if best.can_fault => return false,
             Err(error) => panic!("{} for {context}", error.message),

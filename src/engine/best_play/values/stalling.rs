@@ -39,6 +39,12 @@ pub(super) fn find(
                     dropped.extend(sources.of(node));
                 } else if cycle.kinds[node] == Kind::Chance {
                     dropped.extend(cycle.span(node).find(|at| stays[*at]).map(|at| (node, at)));
+                } else if left[node] <= 2 {
+                    // Without this, a ladder on whose every rung one can wait would lose a rung a round.
+                    let pocket = pocket(cycle, node, (&stays, &left)).unwrap_or_default();
+                    let ways_in = pocket.iter().flat_map(|it| sources.of(*it));
+                    dropped
+                        .extend(ways_in.filter(|(from, at)| stays[*at] && !pocket.contains(from)));
                 }
             }
         }
@@ -59,4 +65,21 @@ pub(super) fn find(
             return Ok(Stalls { all, stays });
         }
     }
+}
+
+/// All that can be reached from the node, if that is only a few nodes. No way into them can be part of a stall.
+fn pocket(cycle: &Cycle, node: usize, (stays, left): (&[bool], &[usize])) -> Option<Vec<usize>> {
+    const LARGEST: usize = 8;
+    let (mut pocket, mut done) = (vec![node], 0);
+    while let Some(&node) = pocket.get(done) {
+        if pocket.len() > LARGEST || *left.get(node)? > LARGEST {
+            return None;
+        }
+        for at in cycle.span(node).filter(|at| stays[*at]) {
+            let to = cycle.moves[at].to as usize;
+            pocket.extend((!pocket.contains(&to)).then_some(to));
+        }
+        done += 1;
+    }
+    Some(pocket)
 }
