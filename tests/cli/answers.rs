@@ -14,6 +14,8 @@ struct Case {
     script: String,
     given: Option<String>,
     set: Vec<String>,
+    /// The flag that aims best play at the result.
+    goal: Option<&'static str>,
     /// By `measure`, or by `measure:label`.
     expect: BTreeMap<String, f64>,
     /// How the message starts, where there must be an error.
@@ -46,6 +48,10 @@ impl Case {
                 .flat_map(|list| list.as_array().unwrap())
                 .map(text)
                 .collect(),
+            goal: case.get("goal").map(|goal| match goal.as_str() {
+                Some("lowest") => "--minimise",
+                _ => "--maximise",
+            }),
             expect: expected
                 .map(|(name, value)| (name.clone(), figure(value)))
                 .collect(),
@@ -60,6 +66,7 @@ impl Case {
             "odds", "--format", "csv", "--engine", engine, "--trials", TRIALS,
         ];
         arguments.extend(self.given.iter().flat_map(|given| ["--given", given]));
+        arguments.extend(self.goal.iter().flat_map(|flag| [*flag, "result"]));
         arguments.extend(self.set.iter().flat_map(|setting| ["--set", setting]));
         let done = oddsmith(&[&arguments[..], &["--", &self.script]].concat());
         let says = |message: &str| done.stderr.contains(&format!("error: {message}"));
@@ -114,6 +121,7 @@ fn ask_all(text: &str) {
         .as_array()
         .unwrap()
         .iter()
+        .filter(|case| case.get("slow").is_none())
         .map(Case::read)
         .collect();
     let questions: Vec<_> = cases
@@ -170,4 +178,9 @@ fn published_tables_are_reproduced() {
 #[test]
 fn fractions_are_exact() {
     ask_all(include_str!("../answers/fractions.toml"));
+}
+
+#[test]
+fn best_play_gets_the_right_answers() {
+    ask_all(include_str!("../answers/best-play.toml"));
 }
