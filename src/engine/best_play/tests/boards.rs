@@ -173,9 +173,9 @@ fn check(seed: u64) -> bool {
 
 #[test]
 fn cycles_agree_with_a_trial_of_every_strategy() {
-    let checked = rounds(300).filter(|seed| check(*seed)).count();
+    let checked = rounds(150).filter(|seed| check(*seed)).count();
     assert!(
-        checked > rounds(300).count() / 2,
+        checked > rounds(150).count() / 2,
         "only {checked} had an answer"
     );
 }

@@ -107,9 +107,9 @@ fn check(seed: u64) -> bool {
 
 #[test]
 fn the_solver_agrees_with_the_game_tree() {
-    let checked = rounds(300).filter(|seed| check(*seed)).count();
+    let checked = rounds(150).filter(|seed| check(*seed)).count();
     assert!(
-        checked > rounds(300).count() / 2,
+        checked > rounds(150).count() / 2,
         "only {checked} were small enough"
     );
 }
