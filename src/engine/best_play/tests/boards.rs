@@ -179,3 +179,8 @@ fn cycles_agree_with_a_trial_of_every_strategy() {
         "only {checked} had an answer"
     );
 }
+
+#[test]
+fn a_standoff_inside_a_larger_stall_is_refused() {
+    assert!(!check(3762) && !check(4984));
+}

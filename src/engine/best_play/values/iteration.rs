@@ -302,27 +302,35 @@ impl Iteration {
         if !sides.iter().all(|(side, _)| cycle.kinds.contains(side)) {
             return Ok(());
         }
-        // Where both can wait at no loss, and one would lose by being the one to move, he may as well wait.
-        let is_tied =
-            |node: usize, at: usize| !cycle.kinds[node].is_choice() || self.is_best(node, at);
-        let stalls = stalling::find(cycle, sources, is_tied, work)?;
-        for nodes in &stalls.all {
-            let [mine, theirs] = sides.map(|(side, _)| {
-                let own = nodes.iter().filter(|node| cycle.kinds[**node] == side);
-                let moves = own.flat_map(|node| cycle.span(*node).map(|at| (*node, at)));
-                moves
-                    .filter(|(_, at)| !stalls.stays[*at])
-                    .collect::<Vec<_>>()
-            });
-            for (ways_out, others) in [(&mine, &theirs), (&theirs, &mine)] {
-                if let Some((node, _)) = ways_out.first().filter(|_| !others.is_empty())
-                    && !ways_out.iter().any(|(node, at)| self.is_best(*node, *at))
-                {
-                    return Err(Trouble::Standoff(*node, self.policy[*node] as usize));
-                }
+        (sides.iter()).try_for_each(|(side, _)| self.check_standoff(sources, *side, work))
+    }
+
+    /// Refuses a stall that the other side can keep play in at no loss, and that this side would lose by leaving.
+    fn check_standoff(
+        &self,
+        sources: &Sources,
+        side: Kind,
+        work: &mut Work,
+    ) -> Result<(), Trouble> {
+        let cycle = &self.cycle;
+        let mut can_leave = vec![false; cycle.len()];
+        loop {
+            let is_tied = |node: usize, at: usize| {
+                !can_leave[node] && (!cycle.kinds[node].is_choice() || self.is_best(node, at))
+            };
+            let stalls = stalling::find(cycle, sources, is_tied, work)?;
+            let own = (stalls.all.iter().flatten()).filter(|node| cycle.kinds[**node] == side);
+            let moves = own.flat_map(|node| cycle.span(*node).map(|at| (*node, at)));
+            let (free, costly): (Vec<_>, Vec<_>) = moves
+                .filter(|(_, at)| !stalls.stays[*at])
+                .partition(|(node, at)| self.is_best(*node, *at));
+            if free.is_empty() {
+                return costly.first().map_or(Ok(()), |(node, _)| {
+                    Err(Trouble::Standoff(*node, self.policy[*node] as usize))
+                });
             }
+            free.iter().for_each(|(node, _)| can_leave[*node] = true);
         }
-        Ok(())
     }
 
     /// Takes the first of the best options that makes progress, unless tiny losses would add up.
