@@ -55,7 +55,7 @@ impl Flow {
     }
 }
 
-fn inputs(stmt: &Stmt) -> SmallVec<[Reg; 4]> {
+pub(super) fn inputs(stmt: &Stmt) -> SmallVec<[Reg; 4]> {
     if matches!(stmt, Stmt::If(_) | Stmt::Loop(_)) {
         return free_registers(std::slice::from_ref(stmt)).into();
     }

@@ -133,13 +133,6 @@ impl Builder {
         reg.into()
     }
 
-    /// Writes an operation just as it is, for a pass that has chosen its form with care.
-    pub fn verbatim(&mut self, op: Op) -> Operand {
-        let reg = self.register(op.range(&self.ranges));
-        self.define(reg, op);
-        reg.into()
-    }
-
     /// Writes the definition of a register that exists already.
     pub fn define(&mut self, reg: Reg, op: Op) {
         self.definitions[reg.index()] = Some(op.clone());

@@ -9,11 +9,7 @@ use super::{ArrayOp, Op, Operand, Program, Reg, Stmt, visit};
 
 impl Display for Program {
     fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        let mut numbers = FxHashMap::default();
-        visit(&self.body, &mut |stmt| {
-            stmt.each_output(|reg| numbers.extend([(reg, Reg(numbers.len() as u32))]))
-        });
-        let listing = Listing { numbers };
+        let listing = Listing::new(&self.body);
         listing.block(f, &self.body, 0)?;
         for measure in &self.measures {
             let (value, given) = (listing.name(measure.value), listing.name(measure.given));
@@ -31,7 +27,22 @@ struct Listing {
     numbers: FxHashMap<Reg, Reg>,
 }
 
+/// A block and the one value that it gives.
+pub(crate) fn listing(block: &[Stmt], value: Reg) -> String {
+    let listing = Listing::new(block);
+    let statements = std::fmt::from_fn(|f| listing.block(f, block, 0));
+    format!("{statements}give {}", listing.name(value))
+}
+
 impl Listing {
+    fn new(block: &[Stmt]) -> Self {
+        let mut numbers = FxHashMap::default();
+        visit(block, &mut |stmt| {
+            stmt.each_output(|reg| numbers.extend([(reg, Reg(numbers.len() as u32))]))
+        });
+        Self { numbers }
+    }
+
     fn renumber(&self, operand: Operand) -> Operand {
         operand
             .reg()

@@ -32,6 +32,7 @@ pub(crate) use choice::{Choice, ChoiceItem, ChoicePlace, Chooser, Origin, Variab
 pub(crate) use encoding::Encoding;
 pub(crate) use fault::{Fault, FaultKind, Site, SiteId, WORK_LIMIT, one_of};
 pub(crate) use list_steps::{CardField, Deal, Share, ShareOdds, Sort};
+pub(crate) use listing::listing;
 pub(crate) use measure::{LAST_STEP, Measure, MeasureKind, Role};
 pub(crate) use model::Program;
 pub(crate) use note::{Note, PathSegment, Phrase, Shown};

@@ -25,7 +25,16 @@ impl Sort {
 impl Deal {
     /// About how many operations and operands `Builder::deal_by_dice` writes.
     pub fn spelled_size(&self) -> usize {
-        self.drawn * (4 * self.drawn.max(MOST_KINDS) + self.fields.len() * self.size / 16)
+        let kinds = self.kinds().len();
+        let (steps, choices) = match self.is_by_kind(kinds) {
+            true => (3 * kinds, kinds),
+            false => (2 * self.drawn, self.size),
+        };
+        self.drawn * (1 + steps + self.fields.len() * (1 + choices / 16))
+    }
+
+    fn is_by_kind(&self, kinds: usize) -> bool {
+        kinds <= MOST_KINDS && kinds < self.size
     }
 
     /// The different cards, each as its fields, and how many there are of each.
@@ -65,7 +74,7 @@ impl Builder {
     /// The value of each of a deal's outputs, in the order of `each_output`.
     pub fn deal_by_dice(&mut self, deal: &Deal) -> Vec<Operand> {
         let kinds = deal.kinds();
-        let by_kind = kinds.len() <= MOST_KINDS && kinds.len() < deal.size;
+        let by_kind = deal.is_by_kind(kinds.len());
         let positions = match by_kind {
             true => self.draw_kinds(deal, kinds.iter().map(|(_, count)| *count)),
             false => self.draw_positions(deal),

@@ -184,3 +184,8 @@ fn fractions_are_exact() {
 fn best_play_gets_the_right_answers() {
     ask_all(include_str!("../answers/best-play.toml"));
 }
+
+#[test]
+fn pools_decks_and_chains_get_the_right_answers() {
+    ask_all(include_str!("../answers/pools.toml"));
+}

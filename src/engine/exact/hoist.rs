@@ -18,7 +18,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::flow::{is_random, outputs};
-use crate::program::{Block, Carried, Merge, Op, Operand, Reg, Stmt, free_registers};
+use crate::program::{Block, Carried, Merge, Operand, Reg, Sort, Stmt, free_registers};
 
 /// Fewer results than this are cheap to carry.
 const MANY_RESULTS: usize = 3;
@@ -36,41 +36,45 @@ pub(super) fn hoist(block: &[Stmt], registers: &mut u32) -> Option<Block> {
     let mut places: Vec<(Block, Stmt, FxHashSet<Reg>)> = Vec::new();
     let mut has_moved = false;
     for (stmt, results) in block.iter().zip(candidates) {
-        if let Stmt::Let(reg, op) = stmt
-            && let Some(place) = only_origin(op, &origins)
-        {
+        if let Some(place) = only_origin(stmt, &origins) {
             let (before, owner, inside) = &mut places[place];
-            let values = [0, 1].map(|way| {
-                let op =
-                    op.map(|operand| operand.reg().map_or(operand, |reg| origins[&reg].1[way]));
-                let copy = Reg(std::mem::replace(registers, *registers + 1));
-                let mut is_inside = false;
-                op.each_operand(|operand| {
+            let [firsts, seconds] = [0, 1].map(|way| {
+                let read =
+                    |operand: Operand| operand.reg().map_or(operand, |reg| origins[&reg].1[way]);
+                let copy = copied(stmt, read, registers);
+                let (made, mut is_inside) = (outputs(&copy), false);
+                copy.each_operand(|operand| {
                     is_inside |= operand.reg().is_some_and(|reg| inside.contains(&reg))
                 });
-                inside.extend(is_inside.then_some(copy));
+                inside.extend(made.iter().filter(|_| is_inside));
                 match (&mut *owner, way) {
-                    (Stmt::If(it), 0) if is_inside => it.then.push(Stmt::Let(copy, op)),
-                    (Stmt::If(it), _) if is_inside => it.otherwise.push(Stmt::Let(copy, op)),
-                    (Stmt::Loop(it), _) if is_inside => it.body.push(Stmt::Let(copy, op)),
-                    _ => before.push(Stmt::Let(copy, op)),
+                    (Stmt::If(it), 0) if is_inside => it.then.push(copy),
+                    (Stmt::If(it), _) if is_inside => it.otherwise.push(copy),
+                    (Stmt::Loop(it), _) if is_inside => it.body.push(copy),
+                    _ => before.push(copy),
                 }
-                Operand::Reg(copy)
+                made
             });
-            match owner {
-                Stmt::If(it) => it.results.push(Merge {
-                    output: *reg,
-                    then: values[0],
-                    otherwise: values[1],
-                }),
-                Stmt::Loop(it) => it.carried.push(Carried {
-                    reg: *reg,
-                    first: values[0],
-                    next: values[1],
-                }),
-                _ => {}
+            for (reg, copies) in outputs(stmt)
+                .into_iter()
+                .zip(firsts.into_iter().zip(seconds))
+            {
+                let values = [copies.0, copies.1].map(Operand::Reg);
+                match owner {
+                    Stmt::If(it) => it.results.push(Merge {
+                        output: reg,
+                        then: values[0],
+                        otherwise: values[1],
+                    }),
+                    Stmt::Loop(it) => it.carried.push(Carried {
+                        reg,
+                        first: values[0],
+                        next: values[1],
+                    }),
+                    _ => {}
+                }
+                origins.insert(reg, (place, values));
             }
-            origins.insert(*reg, (place, values));
             has_moved = true;
             continue;
         }
@@ -133,10 +137,30 @@ fn defined_inside(stmt: &Stmt) -> FxHashSet<Reg> {
     }
 }
 
-/// The one statement whose results are all that an operation reads.
-fn only_origin(op: &Op, origins: &FxHashMap<Reg, (usize, [Operand; 2])>) -> Option<usize> {
+/// An operation or a sort on other operands, with new registers for its outputs.
+fn copied(stmt: &Stmt, read: impl Fn(Operand) -> Operand, registers: &mut u32) -> Stmt {
+    let mut fresh = || Reg(std::mem::replace(registers, *registers + 1));
+    match stmt {
+        Stmt::Let(_, op) => Stmt::Let(fresh(), op.map(read)),
+        Stmt::Sort(sort) => Stmt::Sort(Box::new(Sort {
+            items: sort.items.iter().copied().map(read).collect(),
+            outputs: sort
+                .outputs
+                .iter()
+                .map(|(place, _)| (*place, fresh()))
+                .collect(),
+        })),
+        other => other.clone(),
+    }
+}
+
+/// The one statement whose results are all that an operation or a sort reads.
+fn only_origin(stmt: &Stmt, origins: &FxHashMap<Reg, (usize, [Operand; 2])>) -> Option<usize> {
+    if !matches!(stmt, Stmt::Let(..) | Stmt::Sort(_)) {
+        return None;
+    }
     let mut places = Vec::new();
-    op.each_operand(|operand| {
+    stmt.each_operand(|operand| {
         places.extend(operand.reg().map(|reg| origins.get(&reg).map(|it| it.0)))
     });
     places.dedup();

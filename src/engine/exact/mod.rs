@@ -1,6 +1,6 @@
 //! The exact engine: a `Program` in, the chance of each value of each measure out.
 //!
-//! Each measure is cut down to its own `slice`, long `lists` of dice become smaller rolls, `plan` orders
+//! Each measure is cut down to its own `slice`, `multisets` turns its pools into counts, `plan` orders
 //! what is left and sets sub-rolls apart, and `run` pushes a distribution through it, with `pool` for rolls
 //! and a `chain` for loops. The `solver` does so again until the `tails` that were cut are small enough.
 
@@ -8,8 +8,8 @@ mod block;
 mod chain;
 mod hoist;
 mod index;
-mod lists;
 mod meter;
+mod multisets;
 mod plan;
 mod pool;
 mod questions;
@@ -28,6 +28,8 @@ use crate::cancel::CancelToken;
 use crate::program::{Measure, Operand, Program, Range, Reg, Stmt, Table};
 use block::{FAR_TAIL, Solved};
 pub(crate) use meter::{Budget, FLOOR, Meter, NEAR_FLOOR};
+#[cfg(test)]
+pub(super) use multisets::{Way, forcing};
 pub(crate) use pool::{Ends, Pmf, Term, weighted_by_rank};
 pub(crate) use solver::Depth;
 use solver::Solver;

@@ -95,8 +95,11 @@ fn origins(slicer: &Slicer) -> FxHashMap<Reg, usize> {
             });
             sources.dedup();
         }
-        // Lists of dice are taken a different way for each use of them.
-        let is_list = |source: usize| matches!(slicer.nodes[source].stmt, Stmt::Roll(it) if it.outputs.len() > 1);
+        // Lists of dice and cards are taken a different way for each use of them.
+        let is_list = |source: usize| match slicer.nodes[source].stmt {
+            Stmt::Roll(it) => it.outputs.len() > 1,
+            stmt => matches!(stmt, Stmt::Sort(_) | Stmt::Deal(_)),
+        };
         let origin = match sources[..] {
             [source] if !is_list(source) => source,
             _ => node,

@@ -8,10 +8,10 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::brute::every_run;
 use super::expressions::Exit;
 use super::statements::Script;
-use super::{simulate, try_compile, weights, worst_gap};
+use super::{pool_scripts, simulate, try_compile, weights, worst_gap};
 use crate::cancel::CancelToken;
 use crate::compile::Mode;
-use crate::engine::exact::{Budget, solve};
+use crate::engine::exact::{Budget, Way, forcing, solve};
 use crate::engine::tables::tabulate;
 use crate::engine::{Stop, Tally};
 use crate::program::{Fault, Program};
@@ -115,9 +115,10 @@ fn add_name(names: String, name: &str) -> String {
     }
 }
 
-/// How many scripts were compared, how many of those can fault, and how many had tables.
+/// How many scripts were compared, how many of those can fault and how many had tables, and how often each way to
+/// solve a pool was taken.
 #[derive(Default)]
-struct Coverage([Cell<u32>; 3]);
+struct Coverage([Cell<u32>; 3], [Cell<u32>; Way::ALL.len()]);
 
 fn compare(script: &Script, coverage: &Coverage) -> Result<(), String> {
     let Some(truth) = Truth::of(script) else {
@@ -136,6 +137,18 @@ fn compare(script: &Script, coverage: &Coverage) -> Result<(), String> {
             solve(&program, Budget::CHEAP, &CancelToken::default()),
             None,
         )?;
+        for (way, count) in Way::ALL.into_iter().zip(&coverage.1) {
+            let exact = || solve(&program, Budget(10_000_000), &CancelToken::default());
+            let (answer, is_taken) = forcing(way, exact);
+            // A way that would never be chosen may well cost too much.
+            if !matches!(answer, Err(Stop::TooLarge)) {
+                truth.check(&name(&format!("exact by {way:?}")), &program, answer, None)?;
+                count.set(count.get() + u32::from(is_taken));
+            }
+            if !is_taken && way == Way::Items {
+                break;
+            }
+        }
         truth.check(
             &name("every-die"),
             &program,
@@ -169,8 +182,11 @@ fn compare(script: &Script, coverage: &Coverage) -> Result<(), String> {
 }
 
 /// `PROPTEST_CASES` and `PROPTEST_RNG_SEED` make a longer search of it.
-#[test]
-fn engines_agree_with_the_brute_force_on_random_scripts() {
+fn compare_many(
+    write: fn(Vec<u8>) -> Script,
+    tape: std::ops::Range<usize>,
+    share: u32,
+) -> (u32, Coverage) {
     let mut config = Config {
         failure_persistence: None,
         max_shrink_iters: 3_000,
@@ -179,21 +195,37 @@ fn engines_agree_with_the_brute_force_on_random_scripts() {
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(1);
     }
+    config.cases /= share;
     let (cases, coverage) = (config.cases, Coverage::default());
-    let outcome =
-        TestRunner::new(config).run(&prop::collection::vec(any::<u8>(), 0..400), |tape| {
-            let script = Script::new(tape);
-            let report = |why| {
-                TestCaseError::fail(format!(
-                    "{why}\ngiven {:?} in\n{}\n",
-                    script.given, script.text
-                ))
-            };
-            compare(&script, &coverage).map_err(report)
-        });
+    let outcome = TestRunner::new(config).run(&prop::collection::vec(any::<u8>(), tape), |tape| {
+        let script = write(tape);
+        let report = |why| {
+            TestCaseError::fail(format!(
+                "{why}\ngiven {:?} in\n{}\n",
+                script.given, script.text
+            ))
+        };
+        compare(&script, &coverage).map_err(report)
+    });
     if let Err(proptest::test_runner::TestError::Fail(why, _)) = &outcome {
         panic!("{why}");
     }
+    (cases, coverage)
+}
+
+#[test]
+fn engines_agree_with_the_brute_force_on_random_pools() {
+    let (cases, coverage) = compare_many(pool_scripts::script, 24..25, 8);
+    let (compared, ways) = (coverage.0[0].get(), coverage.1.map(Cell::into_inner));
+    println!(
+        "of {cases} scripts, {compared} were compared, and the ways were taken {ways:?} times"
+    );
+    assert!(compared > cases * 3 / 4 && ways.iter().all(|taken| *taken > cases / 2));
+}
+
+#[test]
+fn engines_agree_with_the_brute_force_on_random_scripts() {
+    let (cases, coverage) = compare_many(Script::new, 0..400, 1);
     let [compared, faulty, tabulated] = coverage.0.map(Cell::into_inner);
     println!(
         "of {cases} scripts, {compared} were compared, {faulty} can fault and {tabulated} had tables"

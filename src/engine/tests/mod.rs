@@ -7,6 +7,8 @@ mod chains;
 mod exact;
 mod expressions;
 mod fractions;
+mod long_lists;
+mod pool_scripts;
 mod pools;
 mod statements;
 mod tables;

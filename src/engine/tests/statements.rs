@@ -15,7 +15,7 @@ pub(super) struct Script {
     pub text: String,
     pub given: Option<&'static str>,
     /// Whether `given` holds, and then the measures.
-    meaning: Meaning<Vec<i32>>,
+    pub meaning: Meaning<Vec<i32>>,
 }
 
 impl Script {

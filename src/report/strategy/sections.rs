@@ -178,7 +178,8 @@ impl Teller<'_> {
         let title = format!("The exact rules of {}", words::choice(&alike[0].1.written));
         Section::Table {
             brief: table,
-            full: (!full.is_empty()).then(|| Box::new(self.table(&title, &full, alike, &variables))),
+            full: (!full.is_empty())
+                .then(|| Box::new(self.table(&title, &full, alike, &variables))),
         }
     }
 

@@ -21,7 +21,7 @@ use crate::engine::flow::{Flow, outputs};
 use crate::program::{If, Loop, Operand, Range, Reg, Stmt, size};
 use draft::{Draft, operands};
 use group::{Group, PartlyPlanned};
-use schedule::schedule;
+pub(super) use schedule::schedule;
 
 /// Column 0 of every state: which of a sub-roll's keys the state belongs to.
 const TAG: Reg = Reg(u32::MAX);

@@ -16,7 +16,7 @@ use crate::program::Stmt;
 /// Counting ancestors takes a bit for each pair of statements.
 const MOST_COUNTED: usize = 8_000;
 
-pub(super) fn schedule(block: &[Stmt]) -> Vec<&Stmt> {
+pub(in crate::engine::exact) fn schedule(block: &[Stmt]) -> Vec<&Stmt> {
     let block: Vec<&Stmt> = block.iter().collect();
     let flow = Flow::new(&block);
     let mut waiting = vec![0; flow.len()];

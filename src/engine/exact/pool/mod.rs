@@ -10,6 +10,7 @@
 mod die;
 mod pmf;
 mod ranked;
+pub(super) mod share;
 
 use super::meter::Meter;
 use super::states::States;

@@ -17,7 +17,7 @@ mod step;
 pub(super) use leaps::Leaps;
 pub(super) use pipeline::{Branch, Pipeline, Transition};
 pub(super) use stage::Action;
-pub(super) use step::Step;
+pub(super) use step::{Body, Step};
 
 pub(super) type Kernel = kernel::Kernel<Pipeline>;
 pub(super) type Source = kernel::Source<Pipeline>;

@@ -1,4 +1,4 @@
-//! The outcomes of one `Roll`, `Order` or `Draw`.
+//! The outcomes of one `Roll`, `Share`, `Order` or `Draw`.
 
 use super::order;
 use crate::engine::Stop;
@@ -18,6 +18,7 @@ pub(super) fn solve(
     let mut own = States::empty(places.len());
     match stmt {
         Stmt::Roll(roll) => return pool::solve(roll, read, places, outcomes, meter),
+        Stmt::Share(share) => return pool::share::solve(share, read, outcomes, meter),
         Stmt::Order { items, .. } => {
             own = order::solve(
                 &items.iter().map(|item| read(*item)).collect::<Vec<_>>(),
@@ -49,6 +50,14 @@ pub(super) fn range(stmt: &Stmt, inputs: &[Reg], bounds: &[Range], place: usize)
                 None => operand,
             };
             roll.map(by_position).range(bounds)
+        }
+        Stmt::Share(share) => {
+            let left = share
+                .left
+                .reg()
+                .and_then(|reg| inputs.binary_search(&reg).ok());
+            let most = left.map_or(share.left.constant().unwrap_or(0), |at| bounds[at].high);
+            Range::cut((0, most.max(0).into()))
         }
         Stmt::Order { items, .. } => Range::cut((1, items.len() as i64)),
         Stmt::Draw { table, .. } => {
