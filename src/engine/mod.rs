@@ -1,6 +1,7 @@
 //! Three readers of one `Program`: the simulator, the exact engine, and the tracer.
 
 pub(crate) mod best_play;
+mod components;
 pub(crate) mod exact;
 mod flow;
 pub(crate) mod jumps;

@@ -490,3 +490,13 @@ fn the_bundled_scenarios_match_independent_figures() {
         );
     }
 }
+
+#[test]
+fn a_tied_option_that_only_stalls_is_never_taken() {
+    // She rerolls until a 6, which takes five rerolls on average. Rerolling a 6 ties, and is listed first.
+    let script = "let roll = d6; let rerolls = 0
+                  while choose(['reroll', 'keep']) == 'reroll' { roll = d6; rerolls += 1 }
+                  { roll, rerolls }";
+    let command = ["odds", script, "--maximise", "roll", "--engine", "exact"];
+    assert_estimates(&csv(&Folder::new(), &command), "rerolls", &[5.0]);
+}

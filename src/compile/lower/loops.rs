@@ -18,6 +18,9 @@ use crate::program::{BinOp, Carried, FaultKind, Loop, Operand, Range, Reg, Stmt,
 /// What makes a loop turn.
 enum Driver<'s> {
     While(&'s Expr),
+    /// Tests as each turn starts, so that the program has one copy of a choice in the condition. With a second
+    /// before the loop, going from one to the other would pass for progress, and "wait" would be taken once.
+    Choosing(&'s Expr),
     /// Counts from `first` to `last`. With a list, the variable is the item at that position.
     For {
         variable: &'s Arc<str>,
@@ -39,6 +42,10 @@ impl Lowering<'_> {
     pub(super) fn while_loop(&mut self, condition: &Expr, body: &Block, span: &Span) -> Flow<()> {
         let effects = effects(Some(condition), None, body);
         self.unfix_assigned(&effects, span)?;
+        if self.choosing.is_on && self.chooses_in(condition)? {
+            let driver = Driver::Choosing(condition);
+            return self.repeat(Scalar::fixed(1), &driver, body, &effects, span);
+        }
         let enters = self.loop_condition(condition)?;
         self.repeat(enters, &Driver::While(condition), body, &effects, span)?;
         if enters.value() == Some(1) && effects.returns && !effects.breaks {
@@ -78,6 +85,17 @@ impl Lowering<'_> {
             list,
         };
         self.repeat(enters, &driver, body, &effects, span)
+    }
+
+    /// Finds out by writing the condition, and throws that away.
+    fn chooses_in(&mut self, condition: &Expr) -> Flow<bool> {
+        let before = self.choosing.choices;
+        let variables = self.stack.snapshot(self.stack.variables.len());
+        self.builder.open();
+        stop_on_error(self.region(|this| this.loop_condition(condition).map(Value::Truth)))?;
+        self.builder.close();
+        self.stack.restore(variables);
+        Ok(self.choosing.choices > before)
     }
 
     fn loop_condition(&mut self, condition: &Expr) -> Flow<Scalar> {
@@ -355,6 +373,11 @@ impl Lowering<'_> {
                     narrator.declaration(variable, &value, true);
                 }
                 this.stack.declare(Arc::clone(variable), value);
+            }
+            if let Driver::Choosing(condition) = driver {
+                let holds = this.loop_condition(condition)?;
+                let leave = |this: &mut Self| Err(this.leave_turn("break", false, span));
+                this.choose_branch(holds, span, |_| Ok(Value::nothing(span)), leave)?;
             }
             this.block(body)?;
             Ok(Value::Unset)

@@ -75,7 +75,7 @@ impl Lowering<'_> {
         Ok(None)
     }
 
-    fn leave_turn(&mut self, keyword: &str, goes_on: bool, span: &Span) -> Halt {
+    pub(super) fn leave_turn(&mut self, keyword: &str, goes_on: bool, span: &Span) -> Halt {
         let Some(flag) = self.stack.frame().loop_flag else {
             let error = self.error(
                 span,

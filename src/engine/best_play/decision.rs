@@ -20,9 +20,8 @@ pub(crate) struct Decision {
     pub options: Vec<Value>,
     /// Those that arise under best play. Empty if play never gets here.
     pub situations: Vec<Situation>,
+    /// They may leave out a running total so far, so only their differences mean anything.
     pub worths: Vec<Worth>,
-    /// Whether the worths leave out a running total so far, so that only their differences mean anything.
-    pub is_relative: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -29,7 +29,6 @@ impl Describer<'_> {
             let read = |it: Operand| it.constant().unwrap_or(0);
             is_fixed.then(|| (variable.clone(), self.names.value(&variable.value, read)))
         };
-        let payments = self.explorer.slice.payments.as_ref();
         let mut decision = Decision {
             place: choice.place.clone(),
             matters: solved.is_some(),
@@ -38,7 +37,6 @@ impl Describer<'_> {
             options: Vec::new(),
             situations: Vec::new(),
             worths: Vec::new(),
-            is_relative: payments.is_some_and(|it| it.partial.contains(&choice.output)),
         };
         if let Some((point, nodes)) = solved {
             let keys = Vec::from_iter(nodes.iter().map(|node| self.explorer.situation(*node).1));

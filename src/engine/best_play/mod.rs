@@ -13,7 +13,6 @@
 mod blame;
 mod chain;
 mod code;
-mod components;
 mod decision;
 mod describe;
 mod explore;
@@ -33,7 +32,7 @@ mod values;
 mod visits;
 mod work;
 
-pub(crate) use decision::{Decision, Part, Situation, Worth};
+pub(crate) use decision::{Decision, Worth};
 pub(crate) use goal::{BUDGET, Goal};
 pub(crate) use refusal::{Growing, Refusal, Taken};
 pub(crate) use solution::{Solution, solve};

@@ -5,7 +5,6 @@
 //! The truth lies between, and when the two agree that is the answer.
 
 use super::blame::{plainly, refusal};
-use super::components::Components;
 use super::explore::{Explorer, Totals};
 use super::goal::Goal;
 use super::graph::Kind;
@@ -15,6 +14,7 @@ use super::tallies::{FURTHEST_TAIL, may_be_enough};
 use super::values::{self, Unknown, Values};
 use super::visits::Visits;
 use super::work::{Halt, Node, Work};
+use crate::engine::components::Components;
 use crate::program::{Encoding, Fault, FaultKind, Measure, Program};
 
 /// A graph that does not end is first tried at this size, and then at each four times as large. A smaller one is

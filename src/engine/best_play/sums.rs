@@ -4,9 +4,9 @@
 //! A cycle is swept until next to nothing is left in it. That is the work of a graph with the total in its
 //! situations, but as plain loops over short rows.
 
-use super::components::Components;
 use super::graph::{Graph, Kind};
 use super::work::{Halt, Node, SPARE_BYTES, Work};
+use crate::engine::components::Components;
 
 /// The chances of the totals from `first` up, in steps.
 #[derive(Clone, Default)]

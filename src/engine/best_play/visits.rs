@@ -1,9 +1,9 @@
 //! How often a trial meets each node, once every choice is fixed.
 
 use super::chain::{Chain, ChainSolver, Question};
-use super::components::Components;
 use super::graph::{Graph, Kind};
 use super::work::{Halt, Node, Work};
+use crate::engine::components::Components;
 
 pub(super) struct Visits {
     /// Of the nodes that arise.

@@ -3,8 +3,8 @@
 use super::elimination::Factors;
 use super::rows::{Chain, Question};
 use super::sweeps::Sweeps;
-use crate::engine::best_play::components::Components;
 use crate::engine::best_play::work::{Halt, Work};
+use crate::engine::components::Components;
 
 /// Keeps its memory from one chain to the next, as a game may have a million small ones.
 #[derive(Default)]

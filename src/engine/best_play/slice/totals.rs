@@ -29,8 +29,6 @@ const MOST_EXPANDED: usize = 64;
 pub(in crate::engine::best_play) struct Payments {
     /// A `Let` of one of these new registers pays its value so many times.
     pub multiples: FxHashMap<Reg, f64>,
-    /// The outputs of the choices that some of the goal is paid before.
-    pub partial: FxHashSet<Reg>,
     /// The most that has been paid at any place is this many times the greatest number.
     pub weight: f64,
 }
@@ -150,13 +148,7 @@ impl Pass<'_, '_> {
                     return Ok([vec![stmt.clone()], self.paying_either(*condition, &rest)].concat());
                 }
             }
-            (Stmt::Choice(choice), _) => {
-                own.constant = std::mem::take(&mut form.constant);
-                match form.terms.is_empty() {
-                    true => self.payments.partial.remove(&choice.output),
-                    false => self.payments.partial.insert(choice.output),
-                };
-            }
+            (Stmt::Choice(_), _) => own.constant = std::mem::take(&mut form.constant),
             (Stmt::If(_) | Stmt::Loop(_), _) if chooses || times.is_some() => {
                 let (rewritten, before) = match stmt {
                     Stmt::If(branch) => self.branch(branch, after)?,

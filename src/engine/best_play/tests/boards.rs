@@ -133,7 +133,7 @@ impl Board {
 }
 
 fn check(seed: u64) -> bool {
-    let board = Board::new(&mut Pcg64Mcg::seed_from_u64(seed), seed % 2 == 0);
+    let board = Board::new(&mut Pcg64Mcg::seed_from_u64(seed), seed.is_multiple_of(2));
     let (text, equilibria) = (board.script(), board.equilibria());
     let mode = if seed % 4 < 2 {
         Mode::Plain
@@ -163,7 +163,7 @@ fn check(seed: u64) -> bool {
         }
         Err(Refusal::NeverEnds(_)) => assert!(equilibria.is_empty(), "endless for {context}"),
         Err(Refusal::Unbounded(_)) => assert!(board.has_gaining_loop(), "unbounded for {context}"),
-        Err(Refusal::Standoff(_)) => assert!(seed % 2 == 0, "a standoff for {context}"),
+        Err(Refusal::Standoff(_)) => assert!(seed.is_multiple_of(2), "a standoff for {context}"),
         // Where both moves of a square are alike, there is no choice in staying there for ever.
         Err(Refusal::Fault { .. }) => assert!(!board.can_always_end(), "a fault for {context}"),
         Err(other) => panic!("{other:?} for {context}"),

@@ -56,7 +56,10 @@ fn search(script: &Script, sign: f64, answers: &mut Vec<usize>, room: &mut usize
 
 fn check(seed: u64) -> bool {
     let script = Script::new(&mut Pcg64Mcg::seed_from_u64(seed));
-    let (sign, text) = (if seed % 3 == 0 { -1.0 } else { 1.0 }, &script.text);
+    let (sign, text) = (
+        if seed.is_multiple_of(3) { -1.0 } else { 1.0 },
+        &script.text,
+    );
     let Some(best) = search(&script, sign, &mut Vec::new(), &mut 4_000) else {
         return false;
     };

@@ -4,9 +4,9 @@ use super::cycle::Unknown;
 use super::ending::Sources;
 use super::iteration::{Iteration, Trouble};
 use super::tolerance::Tolerance;
-use crate::engine::best_play::components::Components;
 use crate::engine::best_play::graph::{Graph, Kind};
 use crate::engine::best_play::work::{Halt, Node, SPARE_BYTES, Work};
+use crate::engine::components::Components;
 
 /// What a cycle takes for each of its nodes and edges, with its equations.
 const CYCLE_BYTES: usize = 64;

@@ -3,9 +3,9 @@
 
 use super::cycle::Cycle;
 use super::ending::Sources;
-use crate::engine::best_play::components::Components;
 use crate::engine::best_play::graph::Kind;
 use crate::engine::best_play::work::{Halt, Work};
+use crate::engine::components::Components;
 
 pub(super) struct Stalls {
     /// The nodes of each.

@@ -62,8 +62,13 @@ impl Links {
     }
 
     #[inline]
-    fn span(&self, node: usize) -> std::ops::Range<usize> {
+    pub fn span(&self, node: usize) -> std::ops::Range<usize> {
         self.starts[node] as usize..self.starts[node + 1] as usize
+    }
+
+    #[inline]
+    pub fn target(&self, link: usize) -> u32 {
+        self.targets[link]
     }
 
     #[inline]

@@ -61,7 +61,7 @@ impl Network {
             .spend((1 + usize::from(has_steps)) * (1_000 + 80 * nodes + 15 * graph.edges.len()))?;
         let (stand_ins, heads_after) = shortcuts(graph, roles);
         let links = Links::from_edges(nodes, &graph.edges, |to| stand_ins[to as usize]);
-        let mut components = Components::new(nodes, |node| links.targets(node), meter)?;
+        let mut components = Components::new(&links, |_| false);
         if has_trap(&links, &components) {
             return Ok(None);
         }
@@ -69,11 +69,8 @@ impl Network {
             is_step(node) && components.of[node] == components.of[links.targets(node)[0] as usize]
         });
         if is_endless {
-            let within_level = |node: usize| match is_step(node) {
-                true => &[][..],
-                false => links.targets(node),
-            };
-            components = Components::new(nodes, within_level, meter)?;
+            meter.check_cancel()?;
+            components = Components::new(&links, is_step);
         }
         let mut writer = Writer {
             graph,

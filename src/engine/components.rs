@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::work::Node;
+type Node = u32;
 
 /// Each component comes after all that it leads to. Within one, nodes are in the order that the search left them,
 /// so an edge leads to a later node only where it closes a cycle.
@@ -75,9 +75,22 @@ impl Components {
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Node]> + ExactSizeIterator {
-        (0..self.ends.len()).map(|at| {
-            let start = at.checked_sub(1).map_or(0, |before| self.ends[before]);
-            &self.order[start as usize..self.ends[at] as usize]
-        })
+        (0..self.ends.len()).map(|component| self.members(component))
+    }
+
+    pub fn members(&self, component: usize) -> &[Node] {
+        &self.order[self.span(component)]
+    }
+
+    pub fn sort_members(&mut self) {
+        for component in 0..self.ends.len() {
+            let span = self.span(component);
+            self.order[span].sort_unstable();
+        }
+    }
+
+    fn span(&self, component: usize) -> Range<usize> {
+        let start = component.checked_sub(1).map_or(0, |it| self.ends[it]);
+        start as usize..self.ends[component] as usize
     }
 }
