@@ -15,7 +15,7 @@
 //! Nothing reads `fees` any more, so it is pruned away. Each step keeps the goal's value in every trial, so a poor
 //! form can cost situations, and never accuracy.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::form::Form;
 use crate::engine::best_play::work::{Halt, Work};

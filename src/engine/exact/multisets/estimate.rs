@@ -27,11 +27,13 @@ struct Spread {
 }
 
 /// `outcomes` has those of each of the pools' rolls, under one of its outputs, and `tied` is as in `Recipe`.
+type Tied = FxHashMap<Reg, (Reg, f64)>;
+
 /// No number has more values than `widest`.
 pub(super) fn work(
     block: &[Stmt],
     outliving: &[Reg],
-    (outcomes, tied): (&FxHashMap<Reg, f64>, &FxHashMap<Reg, (Reg, f64)>),
+    (outcomes, tied): (&FxHashMap<Reg, f64>, &Tied),
     (ranges, widest): (&[Range], f64),
 ) -> f64 {
     let order = schedule(block);

@@ -58,9 +58,9 @@ impl Graph<'_> {
     }
 
     fn extreme(&mut self, condition: Operand, a: Operand, b: Operand) -> Option<Operand> {
-        let way = |test: Operand| match self.definition(test)? {
-            &Op::Binary(BinOp::Lt | BinOp::Le, x, y) if (x, y) == (a, b) => Some(BinOp::Min),
-            &Op::Binary(BinOp::Lt | BinOp::Le, x, y) if (x, y) == (b, a) => Some(BinOp::Max),
+        let way = |test: Operand| match *self.definition(test)? {
+            Op::Binary(BinOp::Lt | BinOp::Le, x, y) if (x, y) == (a, b) => Some(BinOp::Min),
+            Op::Binary(BinOp::Lt | BinOp::Le, x, y) if (x, y) == (b, a) => Some(BinOp::Max),
             _ => None,
         };
         if let Some(way) = way(condition) {
