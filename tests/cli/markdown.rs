@@ -64,7 +64,9 @@ impl Page {
                 language: language.trim().to_owned(),
                 file: name
                     .filter(is_file)
-                    .filter(|_| !matches!(language, "sh" | "text"))
+                    .filter(|name| {
+                        language != "sh" && (language != "text" || name.ends_with(".txt"))
+                    })
                     .map(str::to_owned),
                 is_added,
                 text: inside.map(|(_, line)| format!("{line}\n")).collect(),
