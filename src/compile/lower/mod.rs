@@ -32,6 +32,7 @@ mod stack;
 mod statements;
 mod stores;
 mod tracking;
+mod turns;
 mod until;
 
 use super::values::value;

@@ -26,9 +26,9 @@ struct Spread {
     most: f64,
 }
 
-/// `outcomes` has those of each of the pools' rolls, under one of its outputs, and `tied` is as in `Recipe`.
 type Tied = FxHashMap<Reg, (Reg, f64)>;
 
+/// `outcomes` has those of each of the pools' rolls, under one of its outputs, and `tied` is as in `Recipe`.
 /// No number has more values than `widest`.
 pub(super) fn work(
     block: &[Stmt],
