@@ -14,6 +14,8 @@ impl Study {
     /// The trials for each case in each look. Together they are a small part of the full run's work.
     pub fn rough_trials(&self, config: &RunConfig) -> Vec<u64> {
         let first = match self.grid.runs() {
+            // A night's trial costs as much as thousands of rolls.
+            ..=25 if self.compiled.night.is_some() => 200,
             ..=25 => 2_000,
             26..=250 => 500,
             _ => 100,

@@ -45,6 +45,8 @@ impl<'a> Items<'a> {
     pub fn new(case: &'a Case) -> Result<Self> {
         let mut items = Self {
             bundled: bundled_names(),
+            // Room for a game, since growing it again for every case is a tenth of a sweep's compiling.
+            by_name: FxHashMap::with_capacity_and_hasher(512, Default::default()),
             ..Self::default()
         };
         for layer in &case.layers {

@@ -187,6 +187,7 @@ impl Parts {
     /// The part that answers to part `position` of `other`: fields go by name, in any order.
     pub fn matching(&self, other: &Parts, position: usize) -> Option<&Value> {
         match other.names.get(position) {
+            _ if Rc::ptr_eq(&self.names, &other.names) => self.values.get(position),
             Some(name) if self.names.get(position) != Some(name) => self.field(name),
             _ => self.values.get(position),
         }
