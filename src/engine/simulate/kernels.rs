@@ -266,8 +266,8 @@ pub(super) fn choose(out: &mut [i32], position: &[i32], items: &[Slot], columns:
     let position = &position[..out.len()];
     if items.len() > MOST_BLENDED {
         for (lane, out) in out.iter_mut().enumerate() {
-            *out = columns.slots[items[position[lane].clamp(1, items.len() as i32) as usize - 1]]
-                [lane];
+            let item = items[position[lane].clamp(1, items.len() as i32) as usize - 1];
+            *out = columns.slots[item][columns.first + lane];
         }
         return;
     }

@@ -306,3 +306,13 @@ fn a_store_adds_the_same_few_statements_at_any_length() {
     assert_eq!(size(10), size(100));
     assert!(size(100) < 40);
 }
+
+#[test]
+fn a_long_array_read_among_a_few_places_gives_each_trial_its_own_item() {
+    let program = super::program(
+        "let xs = [0 for i in 1..40]; let own = d6; for turn in 1..50 { xs[d40] = own }
+         let item = xs[d3]; item == 0 or item == own",
+    );
+    let counts = weights(&simulate(&program, 8_000).unwrap()[0]);
+    assert_eq!(counts, [(1, 8_000.0)]);
+}
