@@ -1,9 +1,10 @@
 //! How often a trial meets each node, once every choice is fixed.
 
-use super::chain::{Chain, ChainSolver, Question};
+use super::chain::ChainSolver;
 use super::graph::{Graph, Kind};
 use super::work::{Halt, Node, Work};
 use crate::engine::components::Components;
+use crate::engine::elimination::{AbsorbingChain, Question};
 
 pub(super) struct Visits {
     /// Of the nodes that arise.
@@ -20,7 +21,7 @@ impl Visits {
         let components = Components::new(graph.len(), [0], edges, |edge| graph.targets[edge]);
         let (mut means, mut left) = (vec![0.0; graph.len()], 0.0);
         means[0] = 1.0;
-        let (mut chain, mut solver) = (Chain::default(), ChainSolver::default());
+        let (mut chain, mut solver) = (AbsorbingChain::default(), ChainSolver::default());
         let (mut places, mut own) = (vec![0; graph.len()], Vec::new());
         for nodes in components.iter().rev() {
             work.spend(100 * nodes.len())?;
@@ -36,7 +37,7 @@ impl Visits {
                     for edge in edges(node) {
                         match places[graph.targets[edge] as usize] {
                             0 => (exit, is_left) = (exit + graph.chances[edge], true),
-                            place => chain.moves.entries.push((place - 1, graph.chances[edge])),
+                            place => chain.moves.push(place - 1, graph.chances[edge]),
                         }
                     }
                     chain.end_node(exit);

@@ -1,10 +1,9 @@
 //! Chooses between the methods.
 
-use super::elimination::Factors;
-use super::rows::{Chain, Question};
 use super::sweeps::Sweeps;
 use crate::engine::best_play::work::{Halt, Work};
 use crate::engine::components::Components;
+use crate::engine::elimination::{AbsorbingChain, Factors, Question};
 
 /// Keeps its memory from one chain to the next, as a game may have a million small ones.
 #[derive(Default)]
@@ -16,25 +15,26 @@ impl ChainSolver {
     /// Replaces `numbers` by the answer. It is quickest where few edges lead to later nodes.
     pub fn solve(
         &mut self,
-        chain: &Chain,
+        chain: &AbsorbingChain,
         question: Question,
         numbers: &mut [f64],
         work: &mut Work,
     ) -> Result<(), Halt> {
         work.spend(20 * chain.size())?;
-        if self.factors.factor(chain, 6 * chain.size() + 200).is_some() {
+        if self.factor(chain, 6 * chain.size() + 200).is_some() {
             self.factors.solve(question, numbers);
             return Ok(());
         }
         work.spend(60 * chain.size())?;
         let (count, moves) = (chain.len(), &chain.moves);
         let edges = |node: u32| moves.span(node as usize);
-        let components = Components::new(count, 0..count as u32, edges, |it| moves.entries[it].0);
+        let components = Components::new(count, 0..count as u32, edges, |it| moves.target(it));
         let mut parts: Vec<&[u32]> = components.iter().collect();
         if question == Question::Visits {
             parts.reverse();
         }
-        let (mut places, mut part, mut own) = (vec![None; count], Chain::default(), Vec::new());
+        let (mut places, mut part, mut own) =
+            (vec![None; count], AbsorbingChain::default(), Vec::new());
         for nodes in parts {
             (0..)
                 .zip(nodes)
@@ -43,13 +43,11 @@ impl ChainSolver {
             own.clear();
             for node in nodes.iter().map(|node| *node as usize) {
                 let (mut exit, mut number) = (chain.exits[node], numbers[node]);
-                for &(to, chance) in moves.row(node) {
-                    match places[to as usize] {
-                        Some(place) => part.moves.entries.push((place, chance)),
+                for (to, chance) in moves.of(node) {
+                    match places[to] {
+                        Some(place) => part.moves.push(place, chance),
                         None if question == Question::Visits => exit += chance,
-                        None => {
-                            (exit, number) = (exit + chance, number + chance * numbers[to as usize])
-                        }
+                        None => (exit, number) = (exit + chance, number + chance * numbers[to]),
                     }
                 }
                 part.end_node(exit);
@@ -70,9 +68,23 @@ impl ChainSolver {
         Ok(())
     }
 
+    /// Gives the steps that it took, or `None` if that would be over `most`.
+    fn factor(&mut self, chain: &AbsorbingChain, most: usize) -> Option<usize> {
+        const MOST_FILL: usize = 16_000_000;
+        self.factors.start(chain, f64::MIN_POSITIVE);
+        let mut steps = 0;
+        for _ in 0..chain.len() {
+            steps += self.factors.add_row(chain);
+            if steps > most || self.factors.size() > MOST_FILL + chain.size() {
+                return None;
+            }
+        }
+        Some(steps)
+    }
+
     fn race(
         &mut self,
-        chain: &Chain,
+        chain: &AbsorbingChain,
         question: Question,
         numbers: &mut [f64],
         work: &mut Work,
@@ -83,7 +95,7 @@ impl ChainSolver {
         loop {
             let most = count * chain.size();
             if most <= MOST_STEPS {
-                let steps = self.factors.factor(chain, most);
+                let steps = self.factor(chain, most);
                 work.spend(4 * steps.unwrap_or(most))?;
                 if steps.is_some() {
                     self.factors.solve(question, numbers);

@@ -4,7 +4,7 @@
 //! some mix of the nodes' own values. Applied to the best and the worst node, that shows all values to lie between
 //! the least and the greatest of `paid / (1 - inside)`. It stops once that doubt no longer counts.
 
-use super::rows::{Chain, Question};
+use crate::engine::elimination::{AbsorbingChain, Question};
 
 /// What is left in doubt, as a share of the greatest value.
 const DOUBT: f64 = 1e-15;
@@ -12,7 +12,7 @@ const DOUBT: f64 = 1e-15;
 const UNFOLLOWED: f64 = 1e-22;
 
 pub(super) struct Sweeps<'a> {
-    chain: &'a Chain,
+    chain: &'a AbsorbingChain,
     question: Question,
     given: Vec<f64>,
     /// What has been paid, or the visits so far.
@@ -23,7 +23,7 @@ pub(super) struct Sweeps<'a> {
 }
 
 impl<'a> Sweeps<'a> {
-    pub fn new(chain: &'a Chain, question: Question, given: &[f64]) -> Self {
+    pub fn new(chain: &'a AbsorbingChain, question: Question, given: &[f64]) -> Self {
         Self {
             chain,
             question,
@@ -50,10 +50,10 @@ impl<'a> Sweeps<'a> {
         for node in 0..self.chain.len() {
             let (mut paid, mut inside, mut outside) =
                 (self.given[node], 0.0, self.chain.exits[node]);
-            for &(to, chance) in self.chain.moves.row(node) {
-                paid += chance * self.answer[to as usize];
-                inside += chance * self.inside[to as usize];
-                outside += chance * self.outside[to as usize];
+            for (to, chance) in self.chain.moves.of(node) {
+                paid += chance * self.answer[to];
+                inside += chance * self.inside[to];
+                outside += chance * self.outside[to];
             }
             (self.answer[node], self.inside[node], self.outside[node]) = (paid, inside, outside);
             most_inside = most_inside.max(if outside > 0.0 { inside } else { f64::INFINITY });

@@ -9,9 +9,10 @@ use super::cycle::{Cycle, Unknown};
 use super::ending::Sources;
 use super::stalling;
 use super::tolerance::Tolerance;
-use crate::engine::best_play::chain::{Chain, ChainSolver, Question};
+use crate::engine::best_play::chain::ChainSolver;
 use crate::engine::best_play::graph::Kind;
 use crate::engine::best_play::work::{Halt, Work};
+use crate::engine::elimination::{AbsorbingChain, Question};
 
 /// Both sides change at once for this many rounds. That is quicker, but could go round in circles.
 const HASTY_ROUNDS: usize = 6;
@@ -52,7 +53,7 @@ pub(super) struct Iteration {
     tolerance: Tolerance,
     unknown: Unknown,
     changes: Vec<Change>,
-    chain: Chain,
+    chain: AbsorbingChain,
     solver: ChainSolver,
 }
 
@@ -66,7 +67,7 @@ impl Iteration {
             tolerance,
             unknown,
             changes: Vec::new(),
-            chain: Chain::default(),
+            chain: AbsorbingChain::default(),
             solver: ChainSolver::default(),
         }
     }
@@ -138,7 +139,7 @@ impl Iteration {
             for it in moves {
                 gain += it.chance * it.gain;
                 if it.to < cycle.exit() {
-                    chain.moves.entries.push((it.to, it.chance));
+                    chain.moves.push(it.to, it.chance);
                 } else {
                     exit += it.chance;
                 }

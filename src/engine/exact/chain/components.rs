@@ -1,7 +1,7 @@
 //! The strongly connected components of a chain's links, with the one that each node is in.
 
-use super::links::Links;
 use crate::engine::components;
+use crate::engine::links::Links;
 
 pub(super) struct Components {
     /// For each node, its component. No link leads to one with a higher number.

@@ -5,11 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::links::Edge;
 use crate::engine::Stop;
 use crate::engine::exact::index::Index;
 use crate::engine::exact::meter::{FLOOR, Meter};
 use crate::engine::exact::states::States;
+use crate::engine::links::Edge;
 use crate::program::Range;
 
 /// The memory of an edge and of a node, with their copies in a network, in cells.

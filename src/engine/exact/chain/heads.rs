@@ -4,11 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Patience};
 use super::levels::{Levels, Values};
-use super::links::Edge;
 use super::network::{Network, Role};
 use crate::engine::Stop;
 use crate::engine::exact::meter::Meter;
 use crate::engine::exact::states::{States, bounds};
+use crate::engine::links::Edge;
 use crate::program::{Range, Reg, WORK_LIMIT};
 
 /// Points that no step of a plan has.

@@ -2,7 +2,7 @@
 //!
 //! The loop's body is run on the states that are new, and the `graph` keeps where each one leads. Its nodes are the
 //! states at the head of the loop, and those before each roll inside it, nested loops included. The `network` puts
-//! them in an order in which chance flows one way, once each cycle is solved by `elimination`.
+//! them in an order in which chance flows one way, once each cycle is solved by `factoring`.
 //!
 //! ```text
 //! while hp > 0 { hp -= d3 - 1 }      2 ─▶ 2, 1 or 0    becomes    2 ─▶ 1 or 0, at even chances
@@ -13,11 +13,10 @@
 //! the loop never reads. Chance is sent through the one network for each of their `levels`, lowest first.
 
 mod components;
-mod elimination;
+mod factoring;
 mod graph;
 mod heads;
 mod levels;
-mod links;
 mod network;
 
 pub(super) use graph::{Graph, Patience};

@@ -5,11 +5,12 @@
 //! and ends in a position that sends the pass round again while any chance is worth it.
 
 use super::components::Components;
-use super::elimination::{Cycle, Factors};
+use super::factoring::factors;
 use super::graph::Graph;
-use super::links::Links;
 use crate::engine::Stop;
+use crate::engine::elimination::{AbsorbingChain, Factors};
 use crate::engine::exact::meter::{FLOOR, Meter};
+use crate::engine::links::Links;
 use crate::program::WORK_LIMIT;
 
 /// A loop that may take more turns than this on average has a fair chance of passing the work limit.
@@ -77,7 +78,7 @@ impl Network {
             roles,
             links: &links,
             components: &components,
-            written: Links::new(),
+            written: Links::default(),
             positions: Vec::new(),
             names: vec![0; nodes],
             visits: vec![0; nodes],
@@ -263,23 +264,19 @@ impl Writer<'_> {
             return Ok(());
         }
         let start = self.positions.len() as u32;
-        let mut cycle = Cycle {
-            links: Links::new(),
-            leaks: Vec::with_capacity(members.len()),
-        };
+        let mut cycle = AbsorbingChain::default();
         for node in members.iter().map(|node| *node as usize) {
             let mut leak = self.graph.lost[node];
             for (to, chance) in self.links.of(node) {
                 match self.components.of[to] as usize == component {
-                    true => cycle.links.push(self.names[to] - start, chance),
+                    true => cycle.moves.push(self.names[to] - start, chance),
                     false => leak += chance,
                 }
             }
-            cycle.links.end_node();
-            cycle.leaks.push(leak);
+            cycle.end_node(leak);
         }
-        meter.spend(400 + 10 * cycle.links.count())?;
-        match cycle.factors(meter)? {
+        meter.spend(400 + 10 * cycle.moves.count())?;
+        match factors(&cycle, meter)? {
             Some(factors) => self.factored(component, &factors),
             None => self.tangled(members, &cycle),
         }
@@ -294,27 +291,27 @@ impl Writer<'_> {
         let back = |member: usize| (first_name + member) as u32;
         let positions = start + members.len()..start + 2 * members.len();
         self.names.extend(positions.rev().map(|at| at as u32));
-        for member in 0..factors.forward.nodes() {
-            for (later, share) in factors.forward.of(member) {
+        for member in 0..members.len() {
+            for (later, share) in factors.later.of(member) {
                 self.written.push(members[later], share);
             }
             (self.written).push(back(member), 1.0 / factors.pivots[member]);
             self.end_position(Position::Through);
         }
         for (member, node) in members.iter().enumerate().rev() {
-            for (earlier, weight) in factors.backward.of(member) {
-                self.written.push(back(earlier), weight);
+            for (earlier, times) in factors.earlier.of(member) {
+                (self.written).push(back(earlier), times / factors.pivots[earlier]);
             }
             self.visit(*node, |to| components.of[to] as usize != component);
         }
     }
 
-    fn tangled(&mut self, members: &[u32], cycle: &Cycle) {
+    fn tangled(&mut self, members: &[u32], cycle: &AbsorbingChain) {
         let (start, end) = (self.positions.len(), self.names.len() as u32);
         self.names.push((start + members.len()) as u32);
         for (member, node) in members.iter().enumerate() {
             // The end of the cycle thus learns how much chance was left behind.
-            let behind = cycle.links.of(member).filter(|(to, _)| *to <= member);
+            let behind = cycle.moves.of(member).filter(|(to, _)| *to <= member);
             let share: f64 = behind.map(|(_, chance)| chance).sum();
             if share > 0.0 {
                 self.written.push(end, share);

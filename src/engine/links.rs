@@ -13,15 +13,17 @@ pub(super) struct Links {
     weights: Vec<f64>,
 }
 
-impl Links {
-    pub fn new() -> Self {
+impl Default for Links {
+    fn default() -> Self {
         Self {
             starts: vec![0],
             targets: Vec::new(),
             weights: Vec::new(),
         }
     }
+}
 
+impl Links {
     /// `rename` gives the node that stands for each target.
     pub fn from_edges(nodes: usize, edges: &[Edge], rename: impl Fn(u32) -> u32) -> Self {
         let mut starts = vec![0_u32; nodes + 2];
@@ -51,12 +53,20 @@ impl Links {
         self.targets.len()
     }
 
+    pub fn clear(&mut self) {
+        self.starts.truncate(1);
+        self.targets.clear();
+        self.weights.clear();
+    }
+
     /// Adds a link from the node that is being written.
+    #[inline]
     pub fn push(&mut self, to: u32, weight: f64) {
         self.targets.push(to);
         self.weights.push(weight);
     }
 
+    #[inline]
     pub fn end_node(&mut self) {
         self.starts.push(self.targets.len() as u32);
     }
@@ -83,6 +93,20 @@ impl Links {
             .iter()
             .zip(&self.weights[self.span(node)]);
         pairs.map(|(to, weight)| (*to as usize, *weight))
+    }
+
+    /// The weighted sum of the numbers that a node leads to.
+    #[inline]
+    pub fn dot(&self, node: usize, numbers: &[f64]) -> f64 {
+        self.of(node).map(|(to, weight)| weight * numbers[to]).sum()
+    }
+
+    /// Adds a multiple of each of a node's weights to the number that it leads to.
+    #[inline]
+    pub fn spread(&self, node: usize, times: f64, numbers: &mut [f64]) {
+        for (to, weight) in self.of(node) {
+            numbers[to] += times * weight;
+        }
     }
 
     pub fn rename(&mut self, names: &[u32]) {
