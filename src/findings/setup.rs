@@ -17,7 +17,7 @@ pub(crate) enum Dim {
 }
 
 /// A value that the user gave.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Value {
     Number(Rational),

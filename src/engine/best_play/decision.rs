@@ -53,3 +53,10 @@ pub(crate) struct Worth {
     /// True of the option taken, and of those that tie with it.
     pub is_best: bool,
 }
+
+impl Decision {
+    /// The worth of each option that is open in one of its situations.
+    pub fn open(&self, situation: &Situation) -> &[Worth] {
+        &self.worths[situation.open.start as usize..situation.open.end as usize]
+    }
+}

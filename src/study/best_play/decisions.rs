@@ -5,7 +5,7 @@ use std::path::Path;
 use super::origins::Code;
 use super::{rules, situations, thumb};
 use crate::diagnostic::Result;
-use crate::engine::best_play::Decision as Copy;
+use crate::engine::best_play;
 use crate::findings::RunId;
 use crate::findings::strategy::{Decision, Situations, Strategy, Written};
 use crate::phrases::portable;
@@ -23,10 +23,10 @@ pub(in crate::study) fn strategy(
     grid: &Grid,
     run: usize,
     value: f64,
-    copies: &[Copy],
+    copies: &[best_play::Decision],
 ) -> Result<Strategy> {
     let code = Code::of(&grid.scenario);
-    let mut places: Vec<Vec<&Copy>> = Vec::new();
+    let mut places: Vec<Vec<&best_play::Decision>> = Vec::new();
     for copy in copies {
         match (places.iter_mut()).find(|it| it[0].place.span == copy.place.span) {
             Some(alike) => alike.push(copy),

@@ -5,6 +5,7 @@
 
 mod check;
 mod decisions;
+mod options;
 mod origins;
 mod refusals;
 mod rules;

@@ -1,5 +1,6 @@
 //! Why a game has no strategy, and what to do about it.
 
+use super::options::name_of;
 use super::target::Target;
 use crate::diagnostic::Diagnostic;
 use crate::engine::best_play::{Growing, Refusal, Taken};
@@ -87,9 +88,9 @@ fn after_options(error: Diagnostic, after: &[Taken]) -> Diagnostic {
 fn too_large(situations: usize, growing: &[Growing], first: Option<&ChoicePlace>) -> Diagnostic {
     const MOST_NAMED: usize = 4;
     let Some(widest) = growing.first() else {
-        let message = "best play is too large to work out: the dice between its choices can fall in too many ways";
+        let message = "best play is too large to work out: a choice has too many options, or the dice can fall in too many ways";
         return at(Diagnostic::error(message), first)
-            .help("keep only what matters of each roll, such as its total, or play a shorter scene")
+            .help("offer fewer options, keep only the total of each roll, or play a shorter scene")
             .help(FIXED_TACTIC);
     };
     let name = &widest.variable.name;
@@ -135,8 +136,8 @@ fn spelt(value: &Value) -> String {
         Value::Truth(truth) => truth.to_string(),
         Value::Label(text) => format!("\"{text}\""),
         Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(spelt)).join(", ")),
-        Value::Record(fields) => match fields.iter().find(|(name, _)| &**name == "name") {
-            Some((_, name)) => spelt(name),
+        Value::Record(fields) => match name_of(value) {
+            Some(name) => spelt(name),
             None => {
                 let fields = fields
                     .iter()

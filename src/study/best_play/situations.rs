@@ -5,28 +5,24 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::options;
 use super::origins::Code;
-use crate::engine::best_play::{Decision as Copy, Worth};
+use crate::engine::best_play::{Decision, Worth};
 use crate::findings::Value;
 use crate::findings::strategy::{Situation, Situations, Variable, VariableSource};
 use crate::program::{self, Origin, event};
 use crate::rational::Rational;
 
 /// Also gives the positions of the variables that have one value in each copy.
-pub(super) fn joined(copies: &[&Copy], code: &Code) -> (Situations, Vec<usize>) {
-    let mut table = Situations::default();
-    let mut known = FxHashMap::default();
-    let mut kept: Vec<(&Copy, Vec<usize>)> = Vec::new();
-    for &copy in copies {
-        let mut position = |option: &event::Value| {
-            let option = plain(option);
-            *known.entry(format!("{option:?}")).or_insert_with(|| {
-                table.options.push(option);
-                table.options.len() as u32 - 1
-            })
-        };
-        let options: Vec<u32> = copy.options.iter().map(&mut position).collect();
-        let rows = (0..copy.situations.len()).filter(|it| add_row(&mut table, copy, *it, &options));
+pub(super) fn joined(copies: &[&Decision], code: &Code) -> (Situations, Vec<usize>) {
+    let (options, positions) = options::named(copies);
+    let mut table = Situations {
+        options,
+        ..Situations::default()
+    };
+    let mut kept: Vec<(&Decision, Vec<usize>)> = Vec::new();
+    for (&copy, options) in copies.iter().zip(&positions) {
+        let rows = (0..copy.situations.len()).filter(|it| add_row(&mut table, copy, *it, options));
         kept.extend(Some((copy, Vec::from_iter(rows))).filter(|(_, rows)| !rows.is_empty()));
     }
     let mut fixed = Vec::new();
@@ -59,11 +55,11 @@ pub(super) fn joined(copies: &[&Copy], code: &Code) -> (Situations, Vec<usize>) 
 }
 
 /// False where only one option is open, which leaves nothing to decide.
-fn add_row(table: &mut Situations, copy: &Copy, index: usize, options: &[u32]) -> bool {
+fn add_row(table: &mut Situations, copy: &Decision, index: usize, options: &[u32]) -> bool {
     let situation = &copy.situations[index];
     let taken = copy.worths[situation.taken as usize];
     let option = |worth: &Worth| options[worth.option as usize];
-    let open = &copy.worths[situation.open.start as usize..situation.open.end as usize];
+    let open = copy.open(situation);
     let others = || open.iter().filter(|it| option(it) != option(&taken));
     let cost = |worth: &Worth| match worth.mean.zip(taken.mean) {
         _ if worth.is_best => 0.0,
@@ -113,10 +109,10 @@ enum Scalar {
     Label(Arc<str>),
 }
 
-fn columns<'a>(kept: &[(&'a Copy, Vec<usize>)]) -> Vec<Column<'a>> {
+fn columns<'a>(kept: &[(&'a Decision, Vec<usize>)]) -> Vec<Column<'a>> {
     let (mut columns, mut positions) = (Vec::<Column>::new(), FxHashMap::default());
     // The outermost call that is not the same for all.
-    let call = |copy: &'a Copy, depth: usize| copy.place.calls.get(depth);
+    let call = |copy: &'a Decision, depth: usize| copy.place.calls.get(depth);
     let deepest = kept.iter().map(|(it, _)| it.place.calls.len()).max();
     let parting = (0..deepest.unwrap_or(0)).find(|depth| {
         kept.iter()
@@ -219,7 +215,7 @@ impl Key {
 
 impl Column<'_> {
     /// `None` if it is the same in all the rows that know it.
-    fn variable(&self, kept: &[(&Copy, Vec<usize>)]) -> Option<Variable> {
+    fn variable(&self, kept: &[(&Decision, Vec<usize>)]) -> Option<Variable> {
         let position =
             |own: &Values, row: usize| own.positions.get(row).map_or(0, |it| *it as usize);
         let mut all = BTreeSet::new();
@@ -285,22 +281,5 @@ impl Scalar {
             Self::Number(number) => Value::Number(*number),
             Self::Label(text) => Value::Label(text.to_string()),
         }
-    }
-}
-
-/// A record that has a name goes by it.
-fn plain(option: &event::Value) -> Value {
-    match option {
-        event::Value::List(items) => Value::List(items.iter().map(plain).collect()),
-        event::Value::Record(fields) => match fields.iter().find(|(name, _)| &**name == "name") {
-            Some((_, name @ event::Value::Label(_))) => plain(name),
-            _ => Value::Record(
-                (fields
-                    .iter()
-                    .map(|(name, it)| (name.to_string(), plain(it))))
-                .collect(),
-            ),
-        },
-        scalar => Scalar::of(scalar).value(),
     }
 }
