@@ -8,6 +8,7 @@
 use std::rc::Rc;
 
 use super::calculator::Calculator;
+use super::memory::Held;
 use super::value::{Die, Items, Value};
 use crate::anydice::failure::Attempt;
 use crate::engine::exact::FLOOR;
@@ -40,6 +41,7 @@ pub(in crate::anydice) struct Rolls {
     prefixes: Vec<Prefix>,
     /// The present roll, as a sequence.
     pub roll: Value,
+    _held: Held,
 }
 
 impl Rolls {
@@ -54,6 +56,8 @@ impl Rolls {
     /// At the first roll. The die must have faces.
     pub fn new(die: &Die, dice: u32, calculator: &mut Calculator) -> Attempt<Self> {
         calculator.spend(100 + 4 * die.faces.len() + 20 * dice as usize)?;
+        let bytes = size_of::<(i64, f64)>() * die.faces.len() + size_of::<Prefix>() * dice as usize;
+        let _held = calculator.hold(bytes)?;
         let mut faces: Vec<_> = die.pairs().collect();
         if dice > 1 && !calculator.is_lowest_first {
             faces.reverse();
@@ -62,6 +66,7 @@ impl Rolls {
             faces,
             prefixes: vec![NO_DICE; dice as usize + 1],
             roll: calculator.sequence(smallvec::smallvec![0; dice as usize])?,
+            _held,
         };
         rolls.fill(0, 0, calculator)?;
         Ok(rolls)
