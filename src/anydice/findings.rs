@@ -1,6 +1,6 @@
 //! An answer as the findings that every table, chart and report is drawn from: one measure, with a case for each output.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use index_vec::index_vec;
@@ -107,18 +107,18 @@ fn measure() -> Measure {
 
 /// Outputs that share a name are numbered, so that a legend or a spreadsheet can tell them apart.
 fn axis(outputs: &[Output]) -> Axis {
-    let mut seen: HashMap<&str, usize> = HashMap::new();
+    let (mut taken, mut tries) = (HashSet::new(), HashMap::<String, usize>::new());
     let values = (1..).zip(outputs).map(|(position, output)| {
-        let (name, times) = (
-            output.name.trim(),
-            seen.entry(output.name.trim()).or_default(),
-        );
-        *times += 1;
-        let shown = match *times {
-            _ if name.is_empty() => format!("output {position}"),
-            1 => name.to_owned(),
-            times => format!("{name} ({times})"),
+        let name = match output.name.trim() {
+            "" => format!("output {position}"),
+            name => name.to_owned(),
         };
+        let times = tries.entry(name.clone()).or_insert(1);
+        let mut shown = name.clone();
+        while !taken.insert(shown.clone()) {
+            *times += 1;
+            shown = format!("{name} ({times})");
+        }
         AxisValue {
             id: shown.clone(),
             value: Value::Cell(shown.clone()),
@@ -177,4 +177,25 @@ fn charts(group: &Group, outputs: usize) -> Vec<Chart> {
     ];
     charts.extend(by_output.map(|_| chart(ChartKind::Bar, "The average of each output")));
     charts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::{Source, Span};
+
+    #[test]
+    fn no_two_outputs_are_shown_by_one_name() {
+        let place = Span::whole(&Source::new("program", ""));
+        let outputs = ["a", "a", "a (2)", " ", "output 4"].map(|name| Output {
+            name: name.to_owned(),
+            chances: Vec::new(),
+            place: place.clone(),
+        });
+        let shown = Vec::from_iter(axis(&outputs).values.into_iter().map(|it| it.shown));
+        assert_eq!(
+            shown,
+            ["a", "a (2)", "a (2) (2)", "output 4", "output 4 (2)"]
+        );
+    }
 }
