@@ -2,27 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::estimate::Estimate;
-use super::rounding::without_dust;
 use super::tolerance::TOLERANCE;
 use crate::engine::{Rest, Tally};
 use crate::program::Encoding;
 use crate::rational::Rational;
 
 /// Stands for a chance that is possible, but too small to work out.
-const FAINT: f64 = f64::MIN_POSITIVE;
-
-/// Such a chance is under this many times what the tails left, or else under the second figure.
-const FAINT_BOUND: (f64, f64) = (101.0, 1e-135);
+pub(super) const FAINT: f64 = f64::MIN_POSITIVE;
 
 /// The greatest chance that is not a certainty.
-const NEARLY_SURE: f64 = 1.0_f64.next_down();
+pub(super) const NEARLY_SURE: f64 = 1.0_f64.next_down();
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct Distribution {
     /// In rising order of the values that its codes stand for.
     pub(super) tally: Tally,
-
     encoding: Encoding,
     /// The value of each code, where the values may be too large to be their own.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -159,7 +153,7 @@ impl Distribution {
     }
 
     /// What is known of the values that an exact answer does not list.
-    fn rest(&self) -> Rest {
+    pub(super) fn rest(&self) -> Rest {
         match self.tally {
             Tally::Counts(_) => Rest::default(),
             Tally::Chances { rest, .. } => rest,
@@ -167,7 +161,7 @@ impl Distribution {
     }
 
     /// Whether a cut tail may hold a value under the least here, and one over the greatest.
-    fn open_ends(&self) -> (bool, bool) {
+    pub(super) fn open_ends(&self) -> (bool, bool) {
         match self.tally {
             Tally::Counts(_) => (false, false),
             Tally::Chances {
@@ -260,115 +254,6 @@ impl Distribution {
             && self.open_ends() != (false, false)
     }
 
-    /// The interval of one of this distribution's chances, as a chart draws it.
-    pub fn interval(&self, chance: f64, confidence: f64) -> (f64, f64) {
-        let estimate = Estimate::chance(
-            chance,
-            self.trials().filter(|trials| *trials > 0),
-            confidence,
-        );
-        (estimate.low, estimate.high)
-    }
-
-    /// The chance of each of these values. Empty where no trial met `given`.
-    pub fn chances(&self, values: impl Iterator<Item = i32>, confidence: f64) -> Vec<Estimate> {
-        let (weights, total) = self.weights();
-        if weights.is_empty() {
-            return Vec::new();
-        }
-        let trials = self.trials();
-        let weight = |value| {
-            weights
-                .binary_search_by_key(&value, |entry| entry.0)
-                .map_or(0.0, |at| weights[at].1)
-        };
-        let estimate = |value: Rational| match (trials, weight(value)) {
-            (Some(_), own) => Estimate::chance(own / total, trials, confidence),
-            (None, own) if own == 0.0 || weights.len() == 1 => {
-                Estimate::chance(own / total, None, confidence).fixed()
-            }
-            (None, own) => {
-                // 1 less a chance near 1 would be mere rounding.
-                let others = match own > total / 2.0 {
-                    true => weights
-                        .iter()
-                        .filter(|it| it.0 != value)
-                        .map(|it| it.1)
-                        .sum(),
-                    false => total - own,
-                };
-                let [chance, against] = [own, others].map(|it| self.exact_chance(it, total));
-                let bound = (FAINT_BOUND.0 * self.left()).max(FAINT_BOUND.1) / total;
-                Estimate {
-                    low: if against == FAINT {
-                        chance.min(1.0 - bound)
-                    } else {
-                        chance
-                    },
-                    high: if chance == FAINT { bound } else { chance },
-                    is_chance: true,
-                    ..Estimate::exact(chance, (chance * against).sqrt())
-                }
-            }
-        };
-        values.map(Rational::from).map(estimate).collect()
-    }
-
-    /// To 14 digits or, if the tails that were cut leave it under nine, to those that are right.
-    fn exact_chance(&self, weight: f64, total: f64) -> f64 {
-        if weight == FAINT {
-            return FAINT;
-        }
-        let (chance, left) = (weight / total, self.left() / total);
-        let scale = if chance < 1e9 * left {
-            1e15 * left
-        } else {
-            chance
-        };
-        without_dust(chance, scale).clamp(FAINT, NEARLY_SURE)
-    }
-
-    /// `None` where no trial met `given`.
-    pub fn mean(&self, confidence: f64) -> Option<Estimate> {
-        let ((weights, listed), rest) = (self.weights(), self.rest());
-        let sum = |term: &dyn Fn(f64) -> f64| -> f64 {
-            weights
-                .iter()
-                .map(|&(value, weight)| term(value.into()) * weight)
-                .sum()
-        };
-        let unlisted = rest.below + rest.above;
-        let total = listed + unlisted;
-        let mean = match (&self.tally, weights.as_slice()) {
-            (_, []) => return None,
-            (_, [(only, _)]) if unlisted == 0.0 => f64::from(*only),
-            (Tally::Counts(counts), _) if let Encoding::Over(denominator) = self.encoding => {
-                let sum: i128 = counts
-                    .iter()
-                    .map(|&(value, count)| i128::from(value) * i128::from(count))
-                    .sum();
-                sum as f64 / (total * f64::from(denominator))
-            }
-            _ => (sum(&|value| value) + rest.sum) / total,
-        };
-        let squares = sum(&|value| (value - mean) * (value - mean));
-        if let trials @ Some(_) = self.trials() {
-            let spread = (squares / (total - 1.0).max(1.0)).sqrt();
-            return Some(Estimate::mean(mean, spread, trials, confidence));
-        }
-        let more = (rest.squares - 2.0 * mean * rest.sum + mean * mean * unlisted).max(0.0);
-        let spread = match rest.hides_spread {
-            true => f64::NAN,
-            false => ((squares + more) / total).sqrt(),
-        };
-        // Values either side of zero cancel, and leave dust of their own size.
-        let size = (sum(&f64::abs) + rest.sum.abs()) / total;
-        Some(Estimate {
-            is_fixed: weights.len() == 1 && self.open_ends() == (false, false),
-            ..Estimate::exact(without_dust(mean, size), spread)
-        })
-    }
-
     /// Whether both are exact, and give every value the same chance.
     pub fn is_exactly(&self, other: &Self) -> bool {
         if self.trials().is_some() || other.trials().is_some() || self.is_of_a_ratio {
@@ -384,43 +269,6 @@ impl Distribution {
             .iter()
             .for_each(|point| *gaps.entry(point.value).or_default() -= point.probability);
         gaps.values().all(|gap| gap.abs() <= TOLERANCE)
-    }
-
-    /// How many trials differ from the commonest value. `None` for an exact answer, or with no trials.
-    fn differing(&self) -> Option<u64> {
-        let Tally::Counts(counts) = &self.tally else {
-            return None;
-        };
-        Some(self.trials()? - counts.iter().map(|(_, count)| *count).max()?)
-    }
-
-    /// Whether so few trials differ from the commonest value that the mean's interval may be too narrow.
-    pub fn is_too_even(&self) -> bool {
-        const FEWEST_DIFFERENT: u64 = 30;
-        self.differing()
-            .is_some_and(|trials| trials < FEWEST_DIFFERENT)
-    }
-
-    /// Whether over half of the variance comes from ten trials, or in a small sample from one in a hundred of
-    /// those that differ. Of an exploding die's variance, half comes from about one trial in twenty.
-    pub(super) fn is_carried_by_few(&self) -> bool {
-        let Some(differing) = self.differing().filter(|_| !self.is_too_even()) else {
-            return false;
-        };
-        let (weights, total) = self.weights();
-        let mean = weights.iter().map(|it| f64::from(it.0) * it.1).sum::<f64>() / total;
-        let square = |value: Rational| (f64::from(value) - mean) * (f64::from(value) - mean);
-        let (mut few, mut carried) = ((differing / 100).clamp(1, 10) as f64, 0.0);
-        let mut others = &weights[..];
-        while let (Some(low), Some(high), true) = (others.first(), others.last(), few > 0.0) {
-            let (furthest, nearer) = match square(low.0) > square(high.0) {
-                true => (low, &others[1..]),
-                false => (high, &others[..others.len() - 1]),
-            };
-            carried += square(furthest.0) * furthest.1.min(few);
-            (few, others) = (few - furthest.1, nearer);
-        }
-        2.0 * carried > weights.iter().map(|it| square(it.0) * it.1).sum()
     }
 }
 
@@ -469,21 +317,5 @@ mod tests {
                 at_most: 1.0
             }
         );
-    }
-
-    #[test]
-    fn a_sample_has_the_sample_spread() {
-        let sample = Distribution::new(Tally::Counts(vec![(2, 1), (4, 3), (5, 2), (7, 1), (9, 1)]));
-        let mean = sample.mean(0.95).unwrap();
-        assert_eq!(
-            (mean.value, mean.std_dev, mean.trials),
-            (5.0, (32.0_f64 / 7.0).sqrt(), Some(8))
-        );
-    }
-
-    #[test]
-    fn thirty_trials_must_differ_from_the_commonest() {
-        assert!(Distribution::new(Tally::Counts(vec![(0, 1000), (5, 29)])).is_too_even());
-        assert!(!Distribution::new(Tally::Counts(vec![(0, 1000), (5, 30)])).is_too_even());
     }
 }

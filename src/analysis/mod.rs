@@ -7,6 +7,8 @@ mod distribution;
 mod doubt;
 mod estimate;
 mod goal;
+mod means;
+mod outliers;
 mod ratio;
 mod rounding;
 mod shift;
