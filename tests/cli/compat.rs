@@ -199,6 +199,9 @@ fn every_public_function_and_setting_is_used() {
             let is_used = used.contains(name)
                 && (line.starts_with("setting") || sources.contains(&format!("{name}(")));
             missing.extend((!is_used).then(|| name.to_owned()));
+            let labels = BTreeSet::from_iter(heading.split('"').skip(1).step_by(2)).into_iter();
+            let unused = labels.filter(|it| line.starts_with("setting") && !sources.contains(it));
+            missing.extend(unused.map(|label| format!("{name}=\"{label}\"")));
             seen += 1;
         }
     }
@@ -211,7 +214,7 @@ fn every_public_function_and_setting_is_used() {
 }
 
 #[test]
-fn every_scenario_key_is_used() {
+fn every_scenario_key_is_used_with_each_of_its_words() {
     let schema: serde_json::Value =
         serde_json::from_str(&text(&root().join("schema/scenario.json"))).unwrap();
     let mut known = BTreeSet::new();
@@ -234,13 +237,14 @@ fn every_scenario_key_is_used() {
     );
 }
 
+/// Each key, and `key = word` for each word that it lists.
 fn schema_keys(schema: &serde_json::Value, keys: &mut BTreeSet<String>) {
-    keys.extend(
-        schema["properties"]
-            .as_object()
-            .into_iter()
-            .flat_map(|properties| properties.keys().cloned()),
-    );
+    for (key, property) in schema["properties"].as_object().into_iter().flatten() {
+        keys.insert(key.clone());
+        let lists = [&property["enum"], &property["anyOf"][0]["enum"]];
+        let words = lists.into_iter().filter_map(|it| it.as_array()).flatten();
+        keys.extend(words.map(|word| format!("{key} = {}", word.as_str().unwrap())));
+    }
     let parts = schema
         .as_object()
         .into_iter()
@@ -251,12 +255,10 @@ fn schema_keys(schema: &serde_json::Value, keys: &mut BTreeSet<String>) {
 }
 
 fn toml_keys(value: &toml::Value, keys: &mut BTreeSet<String>) {
-    keys.extend(
-        value
-            .as_table()
-            .into_iter()
-            .flat_map(|table| table.keys().cloned()),
-    );
+    for (key, own) in value.as_table().into_iter().flatten() {
+        keys.insert(key.clone());
+        keys.extend(own.as_str().map(|word| format!("{key} = {word}")));
+    }
     let parts = value
         .as_table()
         .into_iter()
@@ -267,7 +269,7 @@ fn toml_keys(value: &toml::Value, keys: &mut BTreeSet<String>) {
 }
 
 #[test]
-fn every_command_and_flag_is_used() {
+fn every_command_and_flag_is_used_and_completed() {
     let help = oddsmith(&["--help"]).succeeds().stdout;
     let listed = help
         .lines()
@@ -280,6 +282,8 @@ fn every_command_and_flag_is_used() {
         .collect();
     assert!(names.contains(&"trace"), "the commands were not read");
     let (commands, mut missing) = (commands(), Vec::new());
+    let completions = oddsmith(&["completions", "bash"]).succeeds().stdout;
+    let completed = words(&completions);
     for name in names {
         let uses = commands.iter().map(|(_, arguments)| arguments);
         let used: BTreeSet<&str> = uses
@@ -295,8 +299,10 @@ fn every_command_and_flag_is_used() {
                 .find(|word| !(word.len() == 3 && word.ends_with(',')))
                 .filter(|word| word.starts_with("--") && !word.ends_with(']'))
         });
-        let unused = flags.chain([name]).filter(|word| !used.contains(word));
-        missing.extend(unused.map(|word| format!("{name} {word}")));
+        for word in flags.chain([name]) {
+            assert!(completed.contains(word), "no completion: {name} {word}");
+            missing.extend((!used.contains(word)).then(|| format!("{name} {word}")));
+        }
     }
     assert!(
         missing.is_empty(),
