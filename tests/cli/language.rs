@@ -344,8 +344,12 @@ fn what_doubles_at_each_level_is_refused_before_it_is_built() {
             .collect::<String>()
             + &format!("fn f0() {{ {leaf} }}\nf59()")
     };
-    refused(&doubling("d6"), "1,000,000 instructions");
-    refused(&doubling("1"), "1,000,000 instructions");
+    // Long lists at the leaves get to each limit sooner: that on what is rolled, and that on fixed work.
+    refused(
+        &doubling("sum([d6 for i in 1..1000])"),
+        "1,000,000 instructions",
+    );
+    refused(&doubling("len(1..1000)"), "1,000,000 instructions");
     refused(
         &("let a = d6\n".to_owned() + &"let a = [a, a]\n".repeat(60) + "a"),
         "1,000,000 instructions",
