@@ -38,6 +38,18 @@ pub(crate) fn listed(items: &[String]) -> String {
     joined(items, "and")
 }
 
+/// Names as code, with no more than `most` of them: "`a`, `b` and 3 more".
+pub(crate) fn some_names(names: impl IntoIterator<Item: Display>, most: usize) -> String {
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = (names.by_ref().take(most))
+        .map(|name| format!("`{name}`"))
+        .collect();
+    if let more @ 1.. = names.count() {
+        shown.push(format!("{more} more"));
+    }
+    listed(&shown)
+}
+
 /// "a", "a or b", "a, b or c".
 pub(crate) fn either(items: &[String]) -> String {
     joined(items, "or")

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::program::{Reg, Stmt, free_registers, visit};
+use crate::program::{Op, Program, Reg, Stmt, free_registers, visit};
 
 /// Statements are named by their positions in the block.
 pub(super) struct Flow {
@@ -81,4 +81,15 @@ pub(super) fn outputs(stmt: &Stmt) -> SmallVec<[Reg; 4]> {
     let mut regs = SmallVec::new();
     stmt.each_output(|reg| regs.push(reg));
     regs
+}
+
+/// For each register, the operation that a `Let` gives it.
+pub(super) fn definitions(program: &Program) -> Vec<Option<&Op>> {
+    let mut definitions = vec![None; program.ranges.len()];
+    visit(&program.body, &mut |stmt| {
+        if let Stmt::Let(reg, op) = stmt {
+            definitions[reg.index()] = Some(op);
+        }
+    });
+    definitions
 }

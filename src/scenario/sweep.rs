@@ -211,13 +211,13 @@ pub(super) fn range(text: &str, span: &Span) -> Result<Option<Vec<Shown>>> {
     };
     let rest = rest.to_lowercase();
     let (to, step) = rest.split_once("by").unwrap_or((&rest, "1"));
+    let help = "a range looks like `1..10`, `0..100 by 5` or `1..3 by 0.5`, and includes both ends";
     let number = |text: &str| {
-        Rational::parse(text).ok_or_else(|| {
-            match text.trim().replace('_', "").parse::<i128>() {
-Ok(_) => too_large(span),
-Err(_) => Diagnostic::error("this is not a range of numbers").at(span)
-.help("a range looks like `1..10`, `0..100 by 5` or `1..3 by 0.5`, and includes both ends"),
-}
+        Rational::parse(text).ok_or_else(|| match text.trim().replace('_', "").parse::<i128>() {
+            Ok(_) => too_large(span),
+            Err(_) => Diagnostic::error("this is not a range of numbers")
+                .at(span)
+                .help(help),
         })
     };
     let (from, to, step) = (number(from)?, number(to)?, number(step)?);

@@ -202,8 +202,9 @@ fn no_arm_fault(subject: &Scrutinee) -> FaultKind {
             taken: subject.taken.iter().map(|(_, text)| text.clone()).collect(),
         },
         Value::Fraction(_) => {
-            let error = Diagnostic::error(format!("no arm of this `match` fits {}", subject.value.describe()))
-.help("a fraction can fall between `..9` and `10..`: match on `floor(...)`, or end with `_ => ...`");
+            let message = format!("no arm of this `match` fits {}", subject.value.describe());
+            let help = "a fraction can fall between `..9` and `10..`: match on `floor(...)`, or end with `_ => ...`";
+            let error = Diagnostic::error(message).help(help);
             FaultKind::OneOf([(0, error)].into())
         }
         _ => FaultKind::NoArmForNumber,

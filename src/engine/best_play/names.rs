@@ -174,7 +174,13 @@ impl<'p> Names<'p> {
             return operand.constant().map(|value| value.to_string());
         };
         let variable = |wanted: Operand| {
-            choice.variables.iter().find(|it| matches!(it.value, Shown::Number(it) | Shown::Truth(it) | Shown::Label(it) if it == wanted))
+            choice
+                .variables
+                .iter()
+                .find(|variable| match variable.value {
+                    Shown::Number(own) | Shown::Truth(own) | Shown::Label(own) => own == wanted,
+                    _ => false,
+                })
         };
         if let Some(variable) = variable(operand) {
             return Some(variable.name.to_string());

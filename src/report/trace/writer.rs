@@ -103,7 +103,12 @@ impl<'e> TraceWriter<'e> {
                     arguments,
                 } => {
                     let next = scenes.peek().map(|(_, next)| next.event);
-                    let has_effect = matches!(next, Some(Event::Change { before, after, .. }) if Some(after) == scene.result && before != after);
+                    let has_effect = match next {
+                        Some(Event::Change { before, after, .. }) => {
+                            Some(after) == scene.result && before != after
+                        }
+                        _ => false,
+                    };
                     let keeper = match next {
                         Some(Event::Let { name, value, .. }) if Some(value) == scene.result => {
                             scenes.next();

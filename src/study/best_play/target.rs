@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Result, Span};
 use crate::engine::best_play::Goal;
 use crate::findings::{Kind, Measure, MeasureId};
-use crate::phrases::listed;
+use crate::phrases::some_names;
 use crate::program::{Program, Role};
 use crate::scenario::case::{Better, Measures};
 use crate::scenario::{Direction, Objective, Scenario};
@@ -141,17 +141,10 @@ fn candidates(measures: &[Measure]) -> impl Iterator<Item = &String> + Clone {
 
 fn with_candidates(error: Diagnostic, measures: &[Measure]) -> Diagnostic {
     const MOST_NAMED: usize = 8;
-    let named = candidates(measures).take(MOST_NAMED);
-    let mut names: Vec<String> = named.map(|name| format!("`{name}`")).collect();
-    if let Some(more @ 1..) = candidates(measures).count().checked_sub(MOST_NAMED) {
-        names.push(format!("{more} more"));
-    }
+    let names = some_names(candidates(measures), MOST_NAMED);
     match names.is_empty() {
         true => error.help("add a measure that is a number or a truth"),
-        false => error.help(format!(
-            "the measures that can be the goal are {}",
-            listed(&names)
-        )),
+        false => error.help(format!("the measures that can be the goal are {names}")),
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Result};
 use crate::findings::sensitivity::NIGHT_WON;
 use crate::findings::{Command, Figure, Findings, Measure, Run, RunConfig, figures};
-use crate::phrases::listed;
+use crate::phrases::some_names;
 use crate::study::prepared::Study;
 use crate::study::{night, setup, warnings};
 
@@ -40,19 +40,12 @@ pub(super) fn chosen(study: &Study, names: &[String]) -> Result<Vec<Figure>> {
 fn no_such_measure(name: &str, measures: &[Measure]) -> Diagnostic {
     const MOST_NAMED: usize = 12;
     let names = measures.iter().map(|measure| &measure.name);
-    let mut some: Vec<String> = names
-        .clone()
-        .take(MOST_NAMED)
-        .map(|name| format!("`{name}`"))
-        .collect();
-    if measures.len() > MOST_NAMED {
-        some.push(format!("{} more", measures.len() - MOST_NAMED));
-    }
+    let some = some_names(names.clone(), MOST_NAMED);
     Diagnostic::error(format!(
         "`--measure` names `{name}`, and there is no such measure"
     ))
     .suggest(name, names)
-    .help(format!("this scenario measures {}", listed(&some)))
+    .help(format!("this scenario measures {some}"))
 }
 
 /// With no charts, goals or comparisons, since the runs hold only some of the measures.

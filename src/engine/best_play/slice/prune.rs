@@ -9,8 +9,9 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::engine::best_play::work::{Halt, Work};
+use crate::engine::flow::definitions;
 use crate::program::{
-    Block, Choice, FaultKind, If, Loop, Op, Operand, Program, Range, Reg, Stmt, has_choices, visit,
+    Block, Choice, FaultKind, If, Loop, Op, Operand, Program, Range, Reg, Stmt, has_choices,
 };
 
 /// How many operations a weak check may bring with it.
@@ -32,15 +33,9 @@ pub(super) fn prune(
     seeks_faults: bool,
     work: &mut Work,
 ) -> Result<Pruned, Halt> {
-    let mut definitions = vec![None; program.ranges.len()];
-    visit(&program.body, &mut |stmt| {
-        if let Stmt::Let(reg, op) = stmt {
-            definitions[reg.index()] = Some(op);
-        }
-    });
     let mut pass = Pass {
         program,
-        definitions,
+        definitions: definitions(program),
         seeks_faults,
         at_heads: FxHashMap::default(),
         remembered: BTreeSet::new(),

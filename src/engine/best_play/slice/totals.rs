@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 
 use super::form::Form;
 use crate::engine::best_play::work::{Halt, Work};
-use crate::engine::flow::outputs;
+use crate::engine::flow::{definitions, outputs};
 use crate::program::{BinOp, Block, If, Loop, Op, Operand, Program, Reg, Stmt, has_choices, visit};
 
 /// How many additions are looked through for a total that two forms share.
@@ -40,14 +40,8 @@ pub(super) fn with_payments(
     times: f64,
     work: &mut Work,
 ) -> Result<(Block, Payments), Halt> {
-    let mut definitions = vec![None; program.ranges.len()];
-    visit(&program.body, &mut |stmt| {
-        if let Stmt::Let(reg, op) = stmt {
-            definitions[reg.index()] = Some(op);
-        }
-    });
     let mut pass = Pass {
-        definitions,
+        definitions: definitions(program),
         payments: Payments::default(),
         work,
     };
