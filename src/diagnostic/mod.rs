@@ -64,14 +64,19 @@ impl Diagnostic {
         self
     }
 
+    /// With more to show after it.
+    pub fn followed_by(mut self, others: impl IntoIterator<Item = Self>) -> Self {
+        self.0.others.extend(others);
+        self
+    }
+
     /// The outcome of some work, unless errors were put aside along the way: then all of them, as one.
     pub fn all_of<T>(put_aside: Vec<Self>, outcome: Result<T>) -> Result<T> {
         let mut errors = put_aside.into_iter();
-        let Some(mut first) = errors.next() else {
+        let Some(first) = errors.next() else {
             return outcome;
         };
-        first.0.others.extend(errors.chain(outcome.err()));
-        Err(first)
+        Err(first.followed_by(errors.chain(outcome.err())))
     }
 
     /// Adds "did you mean" where one of the `known` names is near the one `typed`.

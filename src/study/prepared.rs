@@ -41,7 +41,8 @@ impl Study {
     ) -> std::result::Result<Self, Vec<Diagnostic>> {
         let mut remarks = Remarks::default();
         let grid = Grid::new(scenario, cancel, &mut remarks).map_err(|error| vec![error])?;
-        let mut compiled = CompiledCases::compile(&grid, thoroughness)?;
+        let mut compiled = CompiledCases::compile(&grid, thoroughness)
+            .map_err(|errors| rosters::with_likely_causes(errors, &grid.scenario))?;
         let mut groups = Groups::new(&grid.scenario, &compiled.measures);
         groups.all = night::groups_to_show(&grid, &compiled.measures, groups.all);
         let (charts, uncharted) = charts::resolve(&grid, &compiled, &groups, &mut remarks);

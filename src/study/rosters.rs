@@ -1,6 +1,7 @@
 //! What was loaded from each roster and what was not read, so that a stray row or a misspelt header is seen.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use super::compiled::CompiledCases;
 use super::selection::Read;
@@ -10,6 +11,26 @@ use crate::scenario::{Column, Roster, Scenario};
 
 /// Finding the nearest header takes time for each pair.
 const MOST_COMPARED: usize = 200;
+
+/// A row of totals or a heading fails as a fighter would, and only its roster's warning says why.
+pub(super) fn with_likely_causes(
+    mut errors: Vec<Diagnostic>,
+    scenario: &Scenario,
+) -> Vec<Diagnostic> {
+    let all = errors
+        .iter()
+        .flat_map(|it| std::iter::once(it).chain(&it.others));
+    let sources: HashSet<_> = all
+        .filter_map(|it| Some(Arc::as_ptr(&it.place.as_ref()?.source)))
+        .collect();
+    let is_beside_one = |warning: &&Diagnostic| {
+        (warning.place.iter()).any(|place| sources.contains(&Arc::as_ptr(&place.source)))
+    };
+    let warnings = scenario.rosters.iter().flat_map(|roster| &roster.warnings);
+    let last = errors.pop();
+    errors.extend(last.map(|it| it.followed_by(warnings.filter(is_beside_one).cloned())));
+    errors
+}
 
 pub(super) fn notes(
     scenario: &Scenario,

@@ -3,23 +3,20 @@
 //! Both formats are zip archives of XML. An `.ods` file can also say that a row or a cell is repeated a million
 //! times, and `calamine` would fill all of that in, with every empty cell between.
 
-use std::collections::HashSet;
 use std::io::{self, Cursor, Read};
 
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use super::appearance::{Appearance, Merge, XlsxParts, attribute};
 use super::grid::too_many_cells;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::scenario::limits::{LARGEST_FILE, MOST_CELLS};
 
-/// The sheet, row and column of a cell, each from 0.
-pub(super) type Address = (usize, usize, usize);
-
 pub(super) enum Archive {
-    Xlsx,
-    /// With the cells that show as percentages, which `calamine` does not tell.
-    Ods(HashSet<Address>),
+    Xlsx(XlsxParts),
+    /// With each sheet's appearance.
+    Ods(Vec<Appearance>),
 }
 
 pub(super) fn inspect(name: &str, bytes: &[u8]) -> Result<Archive> {
@@ -38,7 +35,7 @@ pub(super) fn inspect(name: &str, bytes: &[u8]) -> Result<Archive> {
     }
     match content {
         Some(xml) => measure_ods(name, &xml).map(Archive::Ods),
-        None => Ok(Archive::Xlsx),
+        None => Ok(Archive::Xlsx(XlsxParts::read(&mut zip))),
     }
 }
 
@@ -62,8 +59,10 @@ struct Extent {
     /// The cells that are held, and the bytes of their text.
     cells: usize,
     text: usize,
-    percentages: HashSet<Address>,
-    sheet: usize,
+    earlier_sheets: Vec<Appearance>,
+    sheet: Appearance,
+    /// How many of this sheet's columns have been described.
+    columns_described: usize,
     /// The first filled row of this sheet, one past the last, and one past its last filled column.
     filled: Option<(usize, usize, usize)>,
     row: usize,
@@ -75,7 +74,7 @@ struct Extent {
     copies: usize,
 }
 
-fn measure_ods(name: &str, xml: &[u8]) -> Result<HashSet<Address>> {
+fn measure_ods(name: &str, xml: &[u8]) -> Result<Vec<Appearance>> {
     let mut reader = quick_xml::Reader::from_reader(xml);
     reader.config_mut().expand_empty_elements = true;
     let mut extent = Extent::default();
@@ -85,7 +84,7 @@ fn measure_ods(name: &str, xml: &[u8]) -> Result<HashSet<Address>> {
             Event::End(tag) => extent.end(tag.name().as_ref()),
             Event::Text(text) => extent.add_text(text.len()),
             Event::GeneralRef(_) => extent.add_text(1),
-            Event::Eof => return Ok(extent.percentages),
+            Event::Eof => return Ok(extent.earlier_sheets),
             _ => {}
         }
         if extent.cells.saturating_add(extent.area()) > MOST_CELLS {
@@ -98,8 +97,9 @@ fn measure_ods(name: &str, xml: &[u8]) -> Result<HashSet<Address>> {
     }
 }
 
-fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
-    Some(tag.try_get_attribute(name).ok()??.value.into_owned())
+/// By hand, or by a filter.
+fn is_hidden(tag: &BytesStart) -> bool {
+    attribute(tag, "table:visibility").is_some_and(|it| it != "visible")
 }
 
 /// A count that cannot be read is taken as vast.
@@ -124,6 +124,21 @@ impl Extent {
             "table:table-row" => {
                 self.row_repeats = count(tag, "table:number-rows-repeated");
                 (self.column, self.last_cell) = (0, 0);
+                let rows = self.row..self.row.saturating_add(self.row_repeats);
+                self.sheet
+                    .hidden
+                    .rows
+                    .extend(is_hidden(tag).then_some(rows));
+            }
+            "table:table-column" => {
+                let first = self.columns_described;
+                self.columns_described =
+                    first.saturating_add(count(tag, "table:number-columns-repeated"));
+                let columns = first..self.columns_described;
+                self.sheet
+                    .hidden
+                    .columns
+                    .extend(is_hidden(tag).then_some(columns));
             }
             "table:table-cell" | "table:covered-table-cell" => self.cell(tag),
             "text:s" => self.add_text(count(tag, "text:c")),
@@ -149,13 +164,20 @@ impl Extent {
         let bottom = self.row.saturating_add(self.row_repeats);
         let (top, _, width) = self.filled.unwrap_or((self.row, 0, 0));
         self.filled = Some((top, bottom, width.max(self.column)));
+        let down = count(tag, "table:number-rows-spanned");
+        let across = count(tag, "table:number-columns-spanned");
+        if down > 1 || across > 1 {
+            self.sheet.merges.push(Merge {
+                rows: self.row..self.row.saturating_add(down),
+                columns: first..first.saturating_add(across),
+            });
+        }
         let is_percentage =
             attribute(tag, "office:value-type").is_some_and(|kind| kind == "percentage");
         if is_percentage && self.area() <= MOST_CELLS {
             for row in self.row..bottom {
-                let sheet = self.sheet;
-                self.percentages
-                    .extend((first..self.column).map(|column| (sheet, row, column)));
+                let cells = (first..self.column).map(|column| (row, column));
+                self.sheet.percentages.extend(cells);
             }
         }
     }
@@ -175,7 +197,8 @@ impl Extent {
             }
             "table:table" => {
                 self.cells = self.cells.saturating_add(self.area());
-                (self.sheet, self.row, self.filled) = (self.sheet + 1, 0, None);
+                self.earlier_sheets.push(std::mem::take(&mut self.sheet));
+                (self.row, self.columns_described, self.filled) = (0, 0, None);
             }
             _ => {}
         }

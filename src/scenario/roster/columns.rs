@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::grid::{Format, Origin, Row, Stored, Table};
 use super::names::field_name;
 use super::numbers::{self, Marks, Reading};
+use super::shown::is_a_short_date;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::Span;
 use crate::language::label_key;
@@ -205,7 +206,7 @@ impl Column {
             ..Content::default()
         };
         let marks = match row.stored(self.position) {
-            Stored::Text => marks,
+            Stored::Text | Stored::Covered { .. } => marks,
             Stored::Number => Marks::Point,
             Stored::Flawed(flaw) => {
                 content.flaw = Some(flaw);
@@ -218,7 +219,7 @@ impl Column {
             (_, Reading::Whole(number)) => content.number = Some(number),
             (_, Reading::Fraction(above, below)) => content.fraction = Some((above, below)),
             (_, Reading::Twofold { grouped }) => content.flaw = Some(Flaw::TwoReadings { grouped }),
-            (_, Reading::Other) => {}
+            (_, Reading::Other) => content.flaw = is_a_short_date(text).then_some(Flaw::Date),
         }
         content
     }

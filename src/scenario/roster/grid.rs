@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::appearance::Hidden;
 use super::names::column_letters;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::scenario::input::Flaw;
@@ -27,6 +28,11 @@ pub(super) enum Stored {
     /// Its text has `.` for the decimal point, and no other mark.
     Number,
     Flawed(Flaw),
+    /// Empty, and merged into the cell of the row with this number, at this position.
+    Covered {
+        row: u32,
+        position: u32,
+    },
 }
 
 #[derive(Clone)]
@@ -78,9 +84,10 @@ pub(super) enum Format {
     Csv {
         separator: char,
     },
-    /// Empty columns are left out, so this gives the sheet's number for each of the others.
     Workbook {
+        /// Empty columns are left out, so this gives the sheet's number for each of the others.
         columns: Vec<usize>,
+        hidden: Hidden,
     },
 }
 
@@ -92,7 +99,7 @@ impl Origin {
     pub fn column_number(&self, position: usize) -> usize {
         match &self.format {
             Format::Csv { .. } => position + 1,
-            Format::Workbook { columns } => columns[position],
+            Format::Workbook { columns, .. } => columns[position],
         }
     }
 }

@@ -1,13 +1,14 @@
 //! Finds the table in a sheet: which row is its header, and which are its records.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use super::grid::{Origin, Row, SAMPLE, Table};
 use super::names::field_name;
-use super::numbers;
+use super::{merges, numbers};
 use crate::diagnostic::{Diagnostic, Result};
 
-/// The position of the header among the rows.
+/// The position of the header among the rows, or of its lower half.
 pub(super) fn find_header(rows: &[Row], origin: &Origin) -> Result<usize> {
     let help =
         "a roster has a row of headers, such as `name,strength`, and then a row for each character";
@@ -16,6 +17,7 @@ pub(super) fn find_header(rows: &[Row], origin: &Origin) -> Result<usize> {
         return Err(Diagnostic::error(message).help(help));
     }
     let position = header_position(&rows[..rows.len().min(SAMPLE)]);
+    let position = position + usize::from(has_a_lower_half(&rows[position..]));
     let header = &rows[position];
     let words = header
         .texts()
@@ -32,8 +34,12 @@ pub(super) fn find_header(rows: &[Row], origin: &Origin) -> Result<usize> {
 }
 
 pub(super) fn table(mut rows: Vec<Row<'_>>, header: usize) -> Table<'_> {
-    rows.drain(..header);
-    let header = rows.remove(0);
+    let mut above: Vec<_> = rows.drain(..=header).collect();
+    let mut header = above.remove(header);
+    if let Some(upper) = above.last() {
+        complete(&mut header, upper, &rows);
+    }
+    merges::fill(&mut rows, merges::follows_another);
     // Sheets that were printed in pages, or pasted together, repeat their header.
     let (repeats, rows): (Vec<_>, Vec<_>) = rows
         .into_iter()
@@ -48,6 +54,50 @@ pub(super) fn table(mut rows: Vec<Row<'_>>, header: usize) -> Table<'_> {
         header,
         rows,
         second_header,
+    }
+}
+
+/// Whether the first row only groups some columns, and the second has their headers:
+///
+/// ```text
+/// Name,Body,,Weapon
+/// ,Str,Dex,
+/// Ann,3,4,axe
+/// ```
+fn has_a_lower_half(rows: &[Row]) -> bool {
+    let [upper, lower, first, ..] = rows else {
+        return false;
+    };
+    let start = upper.texts().position(|text| !text.is_empty()).unwrap_or(0);
+    let heads_figures = |(position, text): (usize, &str)| {
+        !text.is_empty()
+            && upper.text(position).is_empty()
+            && numbers::looks_numeric(first.text(position))
+    };
+    lower.number == upper.number + 1
+        && lower.text(start).is_empty()
+        && !lower.texts().any(numbers::looks_numeric)
+        && lower.texts().enumerate().any(heads_figures)
+}
+
+/// In a header of two rows, a column that is in no group has its header in the upper one. A margin that
+/// numbers the rows stays a margin.
+fn complete<'a>(header: &mut Row<'a>, upper: &Row<'a>, rows: &[Row]) {
+    let is_a_title = upper.filled() < 2 || upper.texts().any(numbers::looks_numeric);
+    if is_a_title || upper.number + 1 != header.number {
+        return;
+    }
+    let sample = &rows[..rows.len().min(SAMPLE)];
+    let taken: HashSet<_> = header.texts().map(field_name).collect();
+    for (position, (own, above)) in header.cells.iter_mut().zip(&upper.cells).enumerate() {
+        let counts = |(row, number): (&Row, usize)| row.text(position) == number.to_string();
+        if own.text.is_empty()
+            && !sample.iter().zip(1..).all(counts)
+            && !taken.contains(&field_name(&above.text))
+            && sample.iter().any(|row| !row.text(position).is_empty())
+        {
+            *own = above.clone();
+        }
     }
 }
 

@@ -4,14 +4,17 @@
 //! that it has a character in each column. `columns` then gives each column its kind, and `records` makes the
 //! `Roster`.
 
+mod appearance;
 mod archive;
 mod columns;
 mod csv;
 mod grid;
 mod layout;
+mod merges;
 mod names;
 mod numbers;
 mod records;
+mod shown;
 mod sideways;
 mod spreadsheet;
 mod strays;

@@ -7,7 +7,7 @@ use super::grid::{Grid, Origin, Row, Table, within_limits};
 use super::numbers::Marks;
 use super::vocabulary::Vocabulary;
 use super::workbook::Sheet;
-use super::{csv, layout, sideways, strays};
+use super::{csv, layout, merges, sideways, strays};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::scenario::input::{Cell, CellPlace, ColumnKind, Input};
 
@@ -44,10 +44,11 @@ impl Roster {
         let Grid { origin, rows } = grid;
         let header = layout::find_header(&rows, &origin);
         let as_written = header.as_ref().ok().copied();
-        let table = match sideways::labels_position(&rows, as_written, vocabulary) {
+        let mut table = match sideways::labels_position(&rows, as_written, vocabulary) {
             Some(labels) => sideways::table(name, rows, labels, &origin, vocabulary)?,
             None => layout::table(rows, header?),
         };
+        strays::drop_unused_rows(&mut table);
         within_limits(name, table.rows.len(), table.header.filled())?;
         let mut roster = Self {
             name: name.into(),
@@ -58,6 +59,9 @@ impl Roster {
             warnings: Vec::new(),
         };
         let named = roster.naming_column().map(|column| column.position);
+        if let Some(named) = named {
+            merges::refuse_shared_name(&table, named, &origin)?;
+        }
         let marks = columns::marks(&table, &origin);
         let mut records = Vec::new();
         for (position, row) in table.rows.iter().enumerate() {

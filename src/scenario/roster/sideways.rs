@@ -19,7 +19,7 @@ use super::columns::is_dash;
 use super::grid::{Entry, Origin, Row, SAMPLE, Stored, Table, within_limits};
 use super::names::field_name;
 use super::vocabulary::{Demand, Vocabulary};
-use super::{numbers, strays};
+use super::{merges, numbers, strays};
 use crate::diagnostic::Result;
 
 /// Margins and headings such as "Attributes" may come before the labels.
@@ -167,6 +167,7 @@ pub(super) fn table<'a>(
     let first = rows[0].clone();
     // Sheets that were printed in pages repeat their first row.
     rows.retain(|row| row.number == first.number || !row.texts().eq(first.texts()));
+    merges::fill(&mut rows[1..], |_, position| position > labels);
     let mut used = BTreeSet::new();
     for row in &rows {
         strays::refuse_shifted(row, &first, false, origin)?;

@@ -1,10 +1,11 @@
 //! A file's sheets as plain rows of text, for a grid that a person will edit.
 
-use super::csv;
+use super::appearance::is_among;
 use super::grid::{Format, Grid, Stored};
 use super::names::column_letters;
 use super::numbers::{self, Marks, Reading};
 use super::workbook::Workbook;
+use super::{csv, merges};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::phrases::grouped;
 use crate::scenario::input::Flaw;
@@ -17,7 +18,7 @@ const MOST_CELLS: usize = 50_000;
 pub(crate) struct Spreadsheet {
     /// Each by its name, with rows of one length. One blank row stands for any gap.
     pub sheets: Vec<(String, Vec<Vec<String>>)>,
-    /// For each cell that its text alone would not show to be unsound.
+    /// For each cell that its text alone would not show to be unsound, and each sheet with hidden cells.
     pub flaws: Vec<Diagnostic>,
 }
 
@@ -44,7 +45,7 @@ impl Spreadsheet {
         Ok(read)
     }
 
-    fn add(&mut self, name: &str, grid: Grid) -> Result<()> {
+    fn add(&mut self, name: &str, mut grid: Grid) -> Result<()> {
         let width = grid
             .rows
             .iter()
@@ -57,6 +58,21 @@ impl Spreadsheet {
                 "`{name}` is past the limit of {limit} cells for a grid"
             ))
             .help("keep only the rows and columns that the night needs"));
+        }
+        merges::fill_before_layout(&mut grid.rows);
+        if let Format::Workbook { hidden, .. } = &grid.origin.format {
+            let has_row = grid
+                .rows
+                .iter()
+                .any(|row| is_among(&hidden.rows, row.number - 1));
+            let has_column =
+                (0..width).any(|at| is_among(&hidden.columns, grid.origin.column_number(at) - 1));
+            self.flaws.extend((has_row || has_column).then(|| {
+                Diagnostic::warning(format!(
+                    "the hidden rows and columns of {name} were brought in too"
+                ))
+                .help("remove any character who should not fight")
+            }));
         }
         let marks = match grid.origin.format {
             Format::Csv { separator: ',' } => Marks::Point,

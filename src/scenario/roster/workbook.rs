@@ -5,10 +5,13 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Ods, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
-use super::archive::{self, Address, Archive, damaged, too_large};
+use super::appearance::{Appearance, Hidden, Merge, XlsxParts};
+use super::archive::{self, Archive, damaged, too_large};
 use super::grid::{
     Entry, Format, Grid, Origin, Row, SAMPLE, Stored, too_many_cells, within_limits,
 };
+use super::merges;
+use super::shown::{shown, uncomputed};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::language::label_key;
 use crate::scenario::input::Flaw;
@@ -28,6 +31,8 @@ pub(crate) struct Sheet {
     pub is_hidden: bool,
     /// By row and then by column, each from 0.
     rows: BTreeMap<usize, BTreeMap<usize, (String, Stored)>>,
+    merges: Vec<Merge>,
+    hidden: Hidden,
 }
 
 impl Workbook {
@@ -41,8 +46,8 @@ impl Workbook {
             text: 0,
         };
         match archive::inspect(name, bytes)? {
-            Archive::Xlsx => loader.xlsx(bytes)?,
-            Archive::Ods(percentages) => loader.ods(bytes, &percentages)?,
+            Archive::Xlsx(parts) => loader.xlsx(bytes, parts)?,
+            Archive::Ods(appearances) => loader.ods(bytes, appearances)?,
         }
         Ok(Self {
             sheets: loader.sheets,
@@ -139,10 +144,14 @@ impl Sheet {
                 cells,
             });
         }
-        let columns = columns.into_iter().map(|column| column + 1).collect();
+        let columns: Vec<usize> = columns.into_iter().copied().collect();
+        merges::mark(&mut rows, &columns, &self.merges).ok_or_else(|| too_many_cells(shown))?;
         let origin = Origin {
             source: Source::new(shown, text),
-            format: Format::Workbook { columns },
+            format: Format::Workbook {
+                columns: columns.iter().map(|column| column + 1).collect(),
+                hidden: self.hidden.clone(),
+            },
         };
         Ok(Grid { origin, rows })
     }
@@ -157,15 +166,23 @@ struct Loader<'a> {
 }
 
 impl Loader<'_> {
-    fn xlsx(&mut self, bytes: &[u8]) -> Result<()> {
+    fn xlsx(&mut self, bytes: &[u8], parts: XlsxParts) -> Result<()> {
         let name = self.name;
         let mut book = Xlsx::new(Cursor::new(bytes)).map_err(|_| damaged(name))?;
-        for sheet in self.worksheets(book.sheets_metadata())? {
-            self.begin(&sheet);
+        for (sheet, hidden) in self.worksheets(book.sheets_metadata(), parts.hidden)? {
             let percentages = match percentages_in(&mut book, &sheet.name) {
                 Err(XlsxError::NotAWorksheet(_)) => continue,
                 found => found.map_err(|_| damaged(name))?,
             };
+            let merges = book
+                .merge_cells_by_sheet_name(&sheet.name)
+                .map_err(|_| damaged(name))?;
+            let merges = merges.iter().map(|it| Merge {
+                rows: it.start.0 as usize..it.end.0 as usize + 1,
+                columns: it.start.1 as usize..it.end.1 as usize + 1,
+            });
+            self.begin(&sheet, merges.collect(), hidden);
+            let (mut zeros, mut has_a_result) = (Vec::new(), !parts.awaits_calculation);
             let mut cells = book
                 .worksheet_cells_reader(&sheet.name)
                 .map_err(|_| damaged(name))?;
@@ -177,17 +194,27 @@ impl Loader<'_> {
                     DataRef::Empty if cell.formula.is_some() => uncomputed(),
                     value => shown(&value.into(), percentages.contains(&cell.pos)),
                 };
-                self.add(cell.pos.0 as usize, cell.pos.1 as usize, content)?;
+                let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
+                match (&*content.0, content.1) {
+                    _ if cell.formula.is_none() => {}
+                    ("0" | "0%", Stored::Number) => zeros.push((row, column)),
+                    (_, stored) => has_a_result |= stored != Stored::Flawed(Flaw::Uncomputed),
+                }
+                self.add(row, column, content)?;
+            }
+            for (row, column) in zeros.into_iter().filter(|_| !has_a_result) {
+                self.add(row, column, uncomputed())?;
             }
         }
         Ok(())
     }
 
-    fn ods(&mut self, bytes: &[u8], percentages: &HashSet<Address>) -> Result<()> {
+    fn ods(&mut self, bytes: &[u8], appearances: Vec<Appearance>) -> Result<()> {
         let name = self.name;
         let mut book = Ods::new(Cursor::new(bytes)).map_err(|_| damaged(name))?;
-        for (index, sheet) in self.worksheets(book.sheets_metadata())?.iter().enumerate() {
-            self.begin(sheet);
+        for (sheet, appearance) in self.worksheets(book.sheets_metadata(), appearances)? {
+            let percentages = appearance.percentages;
+            self.begin(&sheet, appearance.merges, appearance.hidden);
             let values = book
                 .worksheet_range(&sheet.name)
                 .map_err(|_| damaged(name))?;
@@ -197,7 +224,7 @@ impl Loader<'_> {
                 self.add(
                     row,
                     column,
-                    shown(value, percentages.contains(&(index, row, column))),
+                    shown(value, percentages.contains(&(row, column))),
                 )?;
             }
             let formulas = book
@@ -217,22 +244,32 @@ impl Loader<'_> {
         Ok(())
     }
 
-    fn worksheets(&self, all: &[calamine::Sheet]) -> Result<Vec<calamine::Sheet>> {
+    /// Each with its item of `details`, which count charts' sheets too.
+    fn worksheets<T: Clone + Default>(
+        &self,
+        all: &[calamine::Sheet],
+        details: Vec<T>,
+    ) -> Result<Vec<(calamine::Sheet, T)>> {
         if all.len() > MOST_SHEETS {
             let message = format!("`{}` is past the limit of {MOST_SHEETS} sheets", self.name);
             return Err(
                 Diagnostic::error(message).help("save only the sheets that the scenario needs")
             );
         }
-        let sheets = all.iter().filter(|sheet| sheet.typ == SheetType::WorkSheet);
-        Ok(sheets.cloned().collect())
+        let details = details.into_iter().chain(std::iter::repeat(T::default()));
+        let sheets = all.iter().cloned().zip(details);
+        Ok(sheets
+            .filter(|(sheet, _)| sheet.typ == SheetType::WorkSheet)
+            .collect())
     }
 
-    fn begin(&mut self, sheet: &calamine::Sheet) {
+    fn begin(&mut self, sheet: &calamine::Sheet, merges: Vec<Merge>, hidden: Hidden) {
         self.sheets.push(Sheet {
             name: text::clean(&sheet.name).trim().to_owned(),
             is_hidden: sheet.visible != SheetVisible::Visible,
             rows: BTreeMap::new(),
+            merges,
+            hidden,
         });
     }
 
@@ -285,51 +322,4 @@ fn percentages_in(
         }
     }
     Ok(found)
-}
-
-fn uncomputed() -> (String, Stored) {
-    ("=?".to_owned(), Stored::Flawed(Flaw::Uncomputed))
-}
-
-fn shown(value: &Data, is_percentage: bool) -> (String, Stored) {
-    let date = Stored::Flawed(Flaw::Date);
-    match value {
-        Data::Empty => (String::new(), Stored::Text),
-        Data::String(text) => (text.clone(), Stored::Text),
-        Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
-        Data::Int(number) => shown(&Data::Float(*number as f64), is_percentage),
-        Data::Float(share) if is_percentage => (rounded(share * 100.0) + "%", Stored::Number),
-        Data::Float(number) => (rounded(*number), Stored::Number),
-        Data::Error(error) => (error.to_string(), Stored::Flawed(Flaw::Error)),
-        Data::DateTime(time) => {
-            let (year, month, day, hour, minute, ..) = time.to_ymd_hms_milli();
-            match time.as_f64() < 1.0 {
-                true => (format!("{hour}:{minute:02}"), date),
-                false => (day_in_words(&format!("{year}-{month}-{day}")), date),
-            }
-        }
-        Data::DateTimeIso(text) | Data::DurationIso(text) => (day_in_words(text), date),
-    }
-}
-
-/// A spreadsheet shows 15 digits, so a sum that came to 2.9999999999999996 is 3.
-fn rounded(number: f64) -> String {
-    let number: f64 = format!("{number:.14e}").parse().unwrap_or(number);
-    (number + 0.0).to_string()
-}
-
-/// `2026-01-06` could be read as a sum, and `Jan 6, 2026` cannot.
-fn day_in_words(iso: &str) -> String {
-    const MONTHS: [&str; 12] = [
-        "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
-    ];
-    let mut parts = iso.split(['-', 'T']).map(|part| part.parse::<usize>().ok());
-    let mut words = || {
-        let (year, month, day) = (parts.next()??, parts.next()??, parts.next()??);
-        Some(format!(
-            "{} {day}, {year}",
-            MONTHS.get(month.checked_sub(1)?)?
-        ))
-    };
-    words().unwrap_or_else(|| iso.to_owned())
 }

@@ -63,6 +63,12 @@ fn ordinary_forms_read_as_the_clean_file() {
         each_line(&|line| format!(",{line},,")),
         each_line(&|line| format!("{},{line}", if line.starts_with("Name") { "" } else { "7" })),
         CLEAN.replace("d8", "d8,"),
+        CLEAN.replace(
+            "Name,Hard to Kill,Armed,Weapon",
+            "Name,Gear,,\n,Hard to Kill,Armed,Weapon",
+        ),
+        format!("{CLEAN},0,FALSE,\n,0,FALSE,"),
+        format!("{CLEAN},,FALSE,"),
         format!("```csv\n{CLEAN}```"),
         each_line(&|line| format!("| {} |", line.replace(',', " | "))).replacen(
             '\n',
@@ -89,6 +95,27 @@ fn a_header_is_found_without_a_name_column_and_in_a_single_column() {
         "[{name: 'Ann', 1: 3, 2: 4}]"
     );
     assert_eq!(rows("name,life"), "[]");
+}
+
+#[test]
+fn a_header_may_take_two_rows() {
+    assert_eq!(
+        rows("Name,Body,,Weapon\n,Str,Dex,\nAnn,3,4,axe"),
+        "[{name: 'Ann', str: 3, dex: 4, weapon: 'axe'}]"
+    );
+    assert_eq!(
+        rows("Hero,Body,,,,Armed\n,Str,Dex,Con,Will,\nAnn,3,4,5,6,yes\nBo,1,2,3,4,no"),
+        "[{hero: 'Ann', str: 3, dex: 4, con: 5, will: 6, armed: true}, \
+         {hero: 'Bo', str: 1, dex: 2, con: 3, will: 4, armed: false}]"
+    );
+    assert_eq!(
+        rows("Party,,by Jo\n,Name,Life\n1,Ann,5\n2,Bo,6"),
+        "[{name: 'Ann', life: 5}, {name: 'Bo', life: 6}]"
+    );
+    assert_eq!(
+        rows("name,bonus\naxe,2\n,0"),
+        "[{name: 'axe', bonus: 2}, {name: ?, bonus: 0}]"
+    );
 }
 
 #[test]

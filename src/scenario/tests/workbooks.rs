@@ -107,14 +107,28 @@ fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
 
 /// A workbook of one sheet with these rows, and one shared text.
 fn xlsx(rows: &str, shared: &str) -> Result<Scenario> {
-    let bytes = zipped(&[
+    xlsx_of(&format!("<sheetData>{rows}</sheetData>"), shared, "")
+}
+
+fn xlsx_of(worksheet: &str, shared: &str, settings: &str) -> Result<Scenario> {
+    sheet(
+        "b.xlsx",
+        &[("b.xlsx", &xlsx_bytes(worksheet, shared, settings))],
+    )
+}
+
+/// `settings` come after the workbook's list of sheets.
+fn xlsx_bytes(worksheet: &str, shared: &str, settings: &str) -> Vec<u8> {
+    zipped(&[
         (
             "_rels/.rels",
             r#"<Relationships><Relationship Id="r" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/></Relationships>"#,
         ),
         (
             "xl/workbook.xml",
-            r#"<workbook><sheets><sheet name="Sheet1" r:id="a"/></sheets></workbook>"#,
+            &format!(
+                r#"<workbook><sheets><sheet name="Sheet1" r:id="a"/></sheets>{settings}</workbook>"#
+            ),
         ),
         (
             "xl/_rels/workbook.xml.rels",
@@ -126,10 +140,9 @@ fn xlsx(rows: &str, shared: &str) -> Result<Scenario> {
         ),
         (
             "xl/worksheets/a.xml",
-            &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"),
+            &format!("<worksheet>{worksheet}</worksheet>"),
         ),
-    ]);
-    sheet("b.xlsx", &[("b.xlsx", &bytes)])
+    ])
 }
 
 fn ods(rows: &str) -> Result<Scenario> {
@@ -198,5 +211,132 @@ fn an_ods_is_held_to_the_limits_once_its_repeats_are_filled_in() {
     assert_refused(
         below(&row(1000, 1, r#"<text:s text:c="30000"/>"#)),
         "limit of 10 MB",
+    );
+}
+
+/// The XML for lines of comma-separated cells. A line that starts with `~` is hidden.
+fn sheet_data(lines: &str) -> String {
+    let cell = |text: &str| match text {
+        "" => "<c/>".to_owned(),
+        _ => format!(r#"<c t="inlineStr"><is><t>{text}</t></is></c>"#),
+    };
+    let row = |line: &str| {
+        let cells: String = line.trim_start_matches('~').split(',').map(cell).collect();
+        format!(r#"<row hidden="{}">{cells}</row>"#, line.starts_with('~'))
+    };
+    format!(
+        "<sheetData>{}</sheetData>",
+        lines.lines().map(row).collect::<String>()
+    )
+}
+
+fn merged(lines: &str, ranges: &[&str]) -> Result<Scenario> {
+    let merges = ranges
+        .iter()
+        .map(|it| format!(r#"<mergeCell ref="{it}"/>"#));
+    let merges: String = merges.collect();
+    xlsx_of(
+        &format!("{}<mergeCells>{merges}</mergeCells>", sheet_data(lines)),
+        "",
+        "",
+    )
+}
+
+#[test]
+fn a_merged_value_belongs_to_every_character_beside_it() {
+    for (lines, ranges) in [
+        ("Name,Life,Armour\nAnn,5,2\nBo,6,", &["C2:C3"][..]),
+        (
+            "Party\nName,Body,\n,Life,Armour\nAnn,5,2\nBo,6,",
+            &["A1:C1", "A2:A3", "B2:C2", "C4:C5"],
+        ),
+        ("Name,Ann,Bo\nLife,5,6\nArmour,2,", &["B3:C3"]),
+    ] {
+        assert_eq!(
+            values(&loaded(merged(lines, ranges)), 0, 0),
+            "p=[{name: 'Ann', life: 5, armour: 2}, {name: 'Bo', life: 6, armour: 2}]",
+            "{lines}"
+        );
+    }
+    assert_refused(
+        merged("Name,Life,Weapon\nAnn,5,axe\n,,bow", &["A2:A3", "B2:B3"]),
+        "row 3 shares its \"Name\" with another, in a merged cell",
+    );
+    let long = format!(
+        "Name,Life\nAnn,{}\n{}",
+        "x".repeat(20_000),
+        "Bo\n".repeat(1000)
+    );
+    assert_refused(merged(&long, &["B2:B2000"]), "past the limit");
+}
+
+#[test]
+fn an_ods_has_merged_cells_and_hidden_rows_too() {
+    let cell = |text: &str, more: &str| {
+        format!(r#"<table:table-cell office:value-type="string" {more}>{text}</table:table-cell>"#)
+    };
+    let scenario = loaded(ods(&format!(
+        r#"<table:table-row>{}{}</table:table-row><table:table-row>{}{}</table:table-row><table:table-row table:visibility="collapse">{}<table:covered-table-cell/></table:table-row>"#,
+        cell("Name", ""),
+        cell("Life", ""),
+        cell("Ann", ""),
+        cell("5", r#"table:number-rows-spanned="2""#),
+        cell("Bo", ""),
+    )));
+    assert_eq!(
+        values(&scenario, 0, 0),
+        "p=[{name: 'Ann', life: 5}, {name: 'Bo', life: 5}]"
+    );
+    assert_eq!(
+        scenario.warnings[0].message,
+        "row 3, which is hidden, is loaded like any other"
+    );
+}
+
+#[test]
+fn a_hidden_character_draws_a_warning() {
+    let warnings = |worksheet: String| {
+        let scenario = loaded(xlsx_of(&worksheet, "", ""));
+        Vec::from_iter(scenario.warnings.iter().map(|it| it.message.clone()))
+    };
+    assert_eq!(
+        warnings(sheet_data("Name,Life\n~Ann,5\nBo,6")),
+        ["row 2, which is hidden, is loaded like any other"]
+    );
+    let third = r#"<cols><col min="3" max="3" hidden="1"/></cols>"#.to_owned();
+    assert_eq!(
+        warnings(third + &sheet_data("Name,Ann,Bo\nLife,5,6")),
+        ["column C, which is hidden, is loaded like any other"]
+    );
+}
+
+#[test]
+fn a_zero_that_only_holds_a_formulas_place_is_no_result() {
+    let flaw = |second: u8, settings: &str| {
+        let rows = format!(
+            r#"<sheetData><row><c t="s"><v>0</v></c></row><row><c><f>B1</f><v>0</v></c></row><row><c><f>B2</f><v>{second}</v></c></row></sheetData>"#
+        );
+        first_cell(&loaded(xlsx_of(&rows, "Life", settings)).rosters[0], "life").flaw
+    };
+    let waiting = r#"<calcPr fullCalcOnLoad="1"/>"#;
+    assert_eq!(
+        [flaw(0, waiting), flaw(7, waiting), flaw(0, "")],
+        [Some(Flaw::Uncomputed), None, None]
+    );
+}
+
+#[test]
+fn a_grid_for_the_page_shares_merged_values_but_never_doubles_a_character() {
+    let merges = ["B2:B3", "A4:A5", "B4:B5"].map(|it| format!(r#"<mergeCell ref="{it}"/>"#));
+    let cells = sheet_data("Name,Life,Weapon\nAnn,5,axe\n~Bo,,club\nCy,7,sword\n,,bow");
+    let worksheet = format!("{cells}<mergeCells>{}</mergeCells>", merges.concat());
+    let read =
+        crate::scenario::Spreadsheet::read("b.xlsx", &xlsx_bytes(&worksheet, "", "")).unwrap();
+    let lines = Vec::from_iter(read.sheets[0].1[2..].iter().map(|row| row.join(",")));
+    assert_eq!(lines, ["Bo,5,club", "Cy,7,sword", ",,bow"]);
+    assert!(
+        read.flaws[0]
+            .message
+            .contains("hidden rows and columns of b")
     );
 }
