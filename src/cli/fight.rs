@@ -88,6 +88,12 @@ Examples:
 const NAME: &str = "fight";
 
 pub(super) fn execute(args: Args) -> Outcome {
+    if scenario::names_a_roster(&args.game) {
+        let message = format!("the game comes first, and `{}` is a sheet", args.game);
+        return Err(Diagnostic::error(message)
+            .help("name one before the sheets, as in `oddsmith fight dresden party.csv ghouls.csv`")
+            .into());
+    }
     let (files, flags) = (Files::disk(), args.changes.overrides());
     let own_rules = Some(Path::new(&args.game)).filter(|path| is_a_path(path));
     let game = own_rules.map_or_else(

@@ -16,7 +16,7 @@ const SYMBOLS: [&str; 20] = [
 ];
 
 /// Spellings from other languages and from word processors, with ours.
-const MISSPELLINGS: [(&[&str], &str); 19] = [
+const MISSPELLINGS: [(&[&str], &str); 20] = [
     (&["&&", "&"], "write `and`"),
     (&["||"], "write `or`"),
     (&["===", "≡"], "write `==`"),
@@ -33,6 +33,10 @@ const MISSPELLINGS: [(&[&str], &str); 19] = [
     (&["..=", "...", "…"], "write `..`, which includes both ends"),
     (&["->", "→"], "write `=>` in a `match`"),
     (&[":="], "write `let name = value`"),
+    (
+        &["```"],
+        "delete the lines of backticks that came with the pasted text",
+    ),
     (
         &["“", "”", "„", "‘", "’", "«", "»", "`"],
         "put a label in straight quotes, as in \"botch\" or 'botch'",

@@ -28,6 +28,8 @@ fn not_toml(message: &str, span: &Span) -> Diagnostic {
         .unwrap_or_default();
     let help = if line.contains(['“', '”', '‘', '’']) {
         "use straight quotes, \" or ', and not a word processor's curly ones"
+    } else if line.starts_with("```") {
+        "delete the lines of backticks that came with the pasted text"
     } else if message.contains("duplicate") {
         "give each key and each `[table]` once; a variant, chart, solve or expect takes double brackets: `[[variant]]`"
     } else if message.contains("escape") || message.contains("unicode") {

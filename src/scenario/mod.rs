@@ -49,4 +49,5 @@ pub(crate) use night_file::NightFile;
 pub(crate) use overrides::Overrides;
 pub(crate) use quick::quick_question;
 pub(crate) use roster::{Column, Roster, Spreadsheet};
+pub(crate) use roster_path::names_a_roster;
 pub(crate) use specs::*;

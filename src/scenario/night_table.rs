@@ -9,6 +9,7 @@ use super::input::Input;
 use super::keys;
 use super::night::{Encounter, Night, Rest};
 use super::roster::field_name;
+use super::samples::Samples;
 use super::specs::Placed;
 use super::values::Values;
 use crate::diagnostic::{Diagnostic, Result, Span, likely_slip};
@@ -63,6 +64,7 @@ fn game(node: &Node, games: &[String]) -> Result<Placed<String>> {
             .iter()
             .find(|game| label_key(game) == label_key(&typed))
     };
+    let bundled = || Vec::from_iter(Samples::all().into_iter().map(|it| it.game));
     match exact.or_else(alike) {
         Some(game) => Ok(Placed {
             value: game.clone(),
@@ -71,8 +73,8 @@ fn game(node: &Node, games: &[String]) -> Result<Placed<String>> {
         None => Err(Diagnostic::error(format!("there is no game `{typed}`"))
             .at(&node.span())
             .suggest(&typed, games)
-            .help(format!("the modules here are {}", listed(games)))
-            .help("for your own, put its file in `use`, and give its name without `.rules`")),
+            .help(format!("the bundled games are {}", listed(&bundled())))
+            .help("for your own, give `fight` its `.rules` file; in a scenario, put that in `use` and give its name here")),
     }
 }
 

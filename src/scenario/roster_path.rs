@@ -34,7 +34,7 @@ fn is_workbook(file: &str) -> bool {
         .any(|ending| without_ending(file, ending).is_some())
 }
 
-pub(super) fn names_a_roster(text: &str) -> bool {
+pub(crate) fn names_a_roster(text: &str) -> bool {
     let path = RosterPath::new(text);
     let ends_in = |ending| without_ending(&path.file, ending).is_some();
     path.is_workbook() || ends_in(".csv") || ends_in(".tsv")

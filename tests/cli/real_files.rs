@@ -89,6 +89,38 @@ fn a_total_row_is_pointed_out() {
 }
 
 #[test]
+fn a_pasted_code_fence_is_named() {
+    let folder = Folder::with(&[
+        ("s.toml", "```toml\nmeasure.m = 'd6'\n```\n"),
+        ("house.rules", "```\nfn die() { d6 }\n```\n"),
+    ]);
+    for words in [
+        &["check", "s.toml"][..],
+        &["odds", "d6", "--use", "house.rules"],
+    ] {
+        folder.run(words).refuses("lines of backticks");
+    }
+}
+
+#[test]
+fn a_night_that_is_refused_names_the_likely_cause() {
+    let folder = Folder::with(&[
+        ("orc.csv", "Name,HP,AC,Attack,Damage\nOrc,15,13,5,d12\n"),
+        (
+            "heading.csv",
+            "Name,HP,AC,Attack,Damage\nFront line\nAnn,9,15,4,d8\n",
+        ),
+        ("date.csv", "Name,HP,AC,Attack,Damage\nAnn,9,15,4,6-Jan\n"),
+    ]);
+    let fight = |game, party| folder.run(&["fight", game, party, "orc.csv"]);
+    fight("srd5", "heading.csv")
+        .refuses("needs `HP`")
+        .says("if it is a heading or a note");
+    fight("srd5", "date.csv").refuses("holds a date or time");
+    fight("date.csv", "orc.csv").refuses("the game comes first");
+}
+
+#[test]
 fn the_deepest_and_longest_expressions_run_and_one_more_is_refused() {
     let mean = |script: &str| {
         number(
