@@ -47,7 +47,7 @@ impl Failure {
                     MOST_WORK / 1_000_000_000
                 ))
                 .help("use fewer dice or a shorter loop, or relabel a die so that faces which count alike are one, as in `d{0:6, 1:4}`")
-                .help("or write the roll in oddsmith's own language, which `oddsmith odds` can simulate"),
+                .help("or write the roll in oddsmith's own language, which can simulate it"),
             Self::TooMuchMemory => past("this program", MOST_BYTES / 1_000_000, "MB of memory")
                 .help("hold fewer large dice and long sequences at once"),
             Self::TooManyValues => past("this roll", MOST_VALUES, "different results").help(SMALLER),

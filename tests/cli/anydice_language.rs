@@ -261,3 +261,30 @@ fn outputs_are_named_and_numbered() {
     let second = "4 2d4 d6 {?} d{?} [n] [4] [] [N";
     assert_eq!(names, ["output 1", second, "output 3", "é1", "é2"]);
 }
+
+#[test]
+fn a_program_may_be_pasted_as_a_forum_shows_it() {
+    let clean = "function: code N:n { result: N >= 3 & N != 4 }\noutput [code d{1..5}] * 2 - 1 named \"`a`\"";
+    let wanted = outputs(clean);
+    assert_eq!(wanted[0].0, "`a`");
+    assert_near(&wanted[0].1, &Chances::from([(-1, 3.0), (1, 2.0)]), clean);
+    for pasted in [
+        format!("```anydice\r\n{clean}\r\n```\r\n"),
+        format!("```{clean}```"),
+        format!("`{clean}`"),
+        format!("[CODE]{clean}[/CODE]"),
+        clean
+            .replace(">=", "≥")
+            .replace("!=", "≠")
+            .replace("..", "…"),
+        clean
+            .replace('*', "×")
+            .replace('-', "—")
+            .replace(' ', "\u{a0}"),
+        clean.replace('&', "&amp;").replace('>', "&gt;"),
+        clean.replace(">=", "> =").replace("..", " . . "),
+        clean.replacen('"', "«", 1).replace('"', "»"),
+    ] {
+        assert_eq!(outputs(&pasted), wanted, "{pasted}");
+    }
+}

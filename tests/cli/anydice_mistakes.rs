@@ -17,6 +17,8 @@ fn a_mistake_is_shown_at_its_place_with_its_cure() {
         ("output 1 == 1", "1:11", "expected a value", "single `=`"),
         ("output d6 % 2", "1:11", "found `%`", "no remainder"),
         ("output d6 * 1.5", "1:14", "found `.`", "only whole numbers"),
+        ("output d{1...6}", "1:13", "found `.`", "two dots"),
+        ("> output 3d6", "1:1", "found `>`", "of the quotation"),
         ("output (1 + 2\noutput 3", "2:1", "expected `)`", "this `(` is not closed"),
         ("output 1 named \"x", "1:16", "never closed", "another `\"`"),
         ("output 1 named \"é [Y]\"", "1:20", "`Y` has no value", "`Y: 3`"),
@@ -88,5 +90,7 @@ fn a_program_past_a_limit_is_refused() {
     for (program, limit) in cases {
         run(program).refuses(limit).says("standard input:1:");
     }
+    // A loop that is seen to be hopeless is blamed itself, and not the step at which the work ran out.
+    run("X: d6\nloop N over {1..18} {\nX: X + X }").refuses(WORK).says("standard input:2:");
     run(format!("output 0{}", " + 1".repeat(50_000))).succeeds().prints("\"50000\":1.0");
 }

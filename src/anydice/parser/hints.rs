@@ -20,6 +20,9 @@ pub(super) fn cure(before: Option<&Token>, found: &Token, after: &Token) -> Opti
         }
         (Kind::Mark, "%") if follows("d") => "write `d100`",
         (Kind::Mark, "%") => "AnyDice has no remainder: write `A - A / B * B`",
+        (Kind::Mark, ">") if before.is_none() => "take the `>` of the quotation off each line",
+        (Kind::Word, "quot") if follows("&") => "write `\"` for each `&quot;`",
+        (Kind::Mark, ".") if follows("..") => "write a range with two dots, as in `{1..6}`",
         (Kind::Mark, ".") => {
             "AnyDice has only whole numbers: for one and a half times, write `X * 3 / 2`"
         }

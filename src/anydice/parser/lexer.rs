@@ -31,9 +31,16 @@ impl Token<'_> {
     }
 }
 
+/// AnyDice allows spaces within these.
 const LONG_MARKS: [&str; 4] = ["..", "<=", ">=", "!="];
+/// What word processors and web pages make of a mark, and that mark.
+#[rustfmt::skip]
+const STAND_INS: [(&str, &str); 14] = [
+    ("−", "-"), ("–", "-"), ("—", "-"), ("‐", "-"), ("‑", "-"), ("×", "*"), ("÷", "/"), ("…", ".."),
+    ("≤", "<="), ("≥", ">="), ("≠", "!="), ("&lt;", "<"), ("&gt;", ">"), ("&amp;", "&"),
+];
 /// What word processors and forums make of `"`.
-const CURLY_QUOTES: [char; 3] = ['“', '”', '„'];
+const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '«', '»'];
 
 pub(super) fn is_variable_letter(letter: char) -> bool {
     letter.is_ascii_uppercase() || letter == '_'
@@ -41,7 +48,9 @@ pub(super) fn is_variable_letter(letter: char) -> bool {
 
 /// The last is `End`.
 pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let (mut tokens, mut rest) = (Vec::<Token>::new(), text.trim_start());
+    // Anywhere else, this is a call.
+    rest = after_tag(rest, "[code]").unwrap_or(rest).trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let (token, length) = read(first, rest);
@@ -49,7 +58,9 @@ pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
             start,
             end: start + length,
         };
-        tokens.extend(token.map(|(kind, text)| Token { kind, text, place }));
+        if let Some((kind, text)) = token {
+            push(&mut tokens, Token { kind, text, place });
+        }
         rest = rest[length..].trim_start();
     }
     let end = tokens.last().map_or(0, |last| last.place.end);
@@ -61,8 +72,42 @@ pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// The token at the start of `rest`, unless that is a comment, and how many bytes it takes.
+/// Joins the halves of a long mark.
+fn push<'a>(tokens: &mut Vec<Token<'a>>, token: Token<'a>) {
+    let joined = |last: &Token| {
+        let is_made = |mark: &&str| last.is(&mark[..1]) && token.is(&mark[1..]);
+        LONG_MARKS.into_iter().find(is_made)
+    };
+    match tokens
+        .last_mut()
+        .and_then(|last| Some((joined(last)?, last)))
+    {
+        Some((mark, last)) => (last.text, last.place.end) = (mark, token.place.end),
+        None => tokens.push(token),
+    }
+}
+
+fn after_tag<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(tag.len())?;
+    start.eq_ignore_ascii_case(tag).then_some(rest)
+}
+
+/// What follows the marks that a forum puts around code, if the text starts with some.
+fn after_fence(text: &str) -> Option<&str> {
+    let Some(opened) = text.strip_prefix("```") else {
+        return text
+            .strip_prefix('`')
+            .or_else(|| after_tag(text, "[/code]"));
+    };
+    let after_language = opened.trim_start_matches(|it: char| it.is_ascii_alphabetic());
+    Some(after_language.strip_prefix('\n').unwrap_or(opened))
+}
+
+/// The token at the start of `rest`, unless that is a comment or a fence, and how many bytes it takes.
 fn read(first: char, rest: &str) -> (Option<(Kind, &str)>, usize) {
+    if let Some(after) = after_fence(rest) {
+        return (None, rest.len() - after.len());
+    }
     let whole = |kind, length: usize| (Some((kind, &rest[..length])), length);
     let run =
         |kind, test: fn(char) -> bool| whole(kind, rest.find(|it| !test(it)).unwrap_or(rest.len()));
@@ -86,8 +131,12 @@ fn read(first: char, rest: &str) -> (Option<(Kind, &str)>, usize) {
                 None => whole(Kind::UnclosedText, rest.len()),
             }
         }
-        '−' | '–' => (Some((Kind::Mark, "-")), first.len_utf8()),
-        _ if LONG_MARKS.iter().any(|mark| rest.starts_with(mark)) => whole(Kind::Mark, 2),
-        _ => whole(Kind::Mark, first.len_utf8()),
+        _ => match STAND_INS
+            .iter()
+            .find(|(pasted, _)| rest.starts_with(pasted))
+        {
+            Some((pasted, mark)) => (Some((Kind::Mark, mark)), pasted.len()),
+            None => whole(Kind::Mark, first.len_utf8()),
+        },
     }
 }

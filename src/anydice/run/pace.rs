@@ -7,6 +7,22 @@ const TELLING_WORK: u64 = 100_000_000;
 const TELLING_TURNS: u64 = 32;
 /// Later turns may be cheaper, so only a loop that is this many times too costly is refused early.
 const MARGIN: f64 = 20.0;
+/// A stretch that cost this much is a better guide, and has the narrower margin.
+const SURE_WORK: u64 = 500_000_000;
+const SURE_MARGIN: f64 = 2.0;
+
+/// Judges the work to come by that of the stretch from which it was foretold.
+fn judge(stretch: u64, to_come: impl FnOnce() -> f64, left: u64) -> Attempt<()> {
+    let margin = if stretch < SURE_WORK {
+        MARGIN
+    } else {
+        SURE_MARGIN
+    };
+    match stretch >= TELLING_WORK && to_come() > margin * left as f64 {
+        true => Err(Failure::TooMuchWork),
+        false => Ok(()),
+    }
+}
 
 /// Each time that the number of turns doubles, it looks at the later half. The first turns often fill the memo,
 /// and so say little of the others.
@@ -39,12 +55,55 @@ impl Pace {
         }
         let (work, turns) = (self.left - left, self.done / 2);
         self.left = left;
-        let is_telling = work >= TELLING_WORK && turns >= TELLING_TURNS;
         let to_come = || work as f64 / turns as f64 * (self.turns - self.done as f64);
-        match is_telling && to_come() > MARGIN * left as f64 {
-            true => Err(Failure::TooMuchWork),
+        match turns >= TELLING_TURNS {
+            true => judge(work, to_come, left),
             false => Ok(()),
         }
+    }
+}
+
+/// The same for a loop of a few costly turns, such as one that doubles a die each time. Three turns in a row that
+/// hold level or grow steadily show how the next few will go.
+pub(super) struct Trend {
+    turns_to_come: f64,
+    /// Of the last three turns.
+    costs: [u64; 3],
+    left: u64,
+}
+
+impl Trend {
+    pub fn new(turns: f64, left: u64) -> Self {
+        Self {
+            turns_to_come: turns,
+            costs: [0; 3],
+            left,
+        }
+    }
+
+    /// After each turn.
+    #[inline]
+    pub fn turn(&mut self, left: u64) -> Attempt<()> {
+        self.costs = [self.costs[1], self.costs[2], self.left - left];
+        (self.left, self.turns_to_come) = (left, self.turns_to_come - 1.0);
+        judge(self.costs[2], || self.next_few(), left)
+    }
+
+    #[cold]
+    fn next_few(&self) -> f64 {
+        let [first, second, mut cost] = self.costs.map(|it| it as f64);
+        let (earlier, later) = (second / first, cost / second);
+        if first == 0.0 || earlier.min(later) < 0.9 || later > 2.0 * earlier {
+            return 0.0;
+        }
+        // Growth that is slowing is taken to go on slowing, which understates a power of the loop's variable.
+        let (mut growth, slowing) = (earlier.min(later), (later / earlier).min(1.0));
+        let turns = (0..TELLING_TURNS.min(self.turns_to_come as u64)).map(|_| {
+            growth = (growth * slowing).max(1.0);
+            cost *= growth;
+            cost
+        });
+        turns.sum()
     }
 }
 
@@ -90,9 +149,7 @@ impl Growth {
         // Taken as a power of the levels, which understates a tree and is fair to a table.
         let power = |it: &[(f64, f64)]| libm::log(it[1].1 / it[0].1) / libm::log(it[1].0 / it[0].0);
         let least = self.records.windows(2).map(power).fold(f64::MAX, f64::min);
-        match work as f64 * libm::pow(1.0 + above as f64 / levels, least) > MARGIN * left as f64 {
-            true => Err(Failure::TooMuchWork),
-            false => Ok(()),
-        }
+        let to_come = || work as f64 * libm::pow(1.0 + above as f64 / levels, least);
+        judge(work, to_come, left)
     }
 }

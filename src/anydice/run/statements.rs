@@ -2,7 +2,7 @@
 
 use super::expressions::{THROUGH_A_FUNCTION, length};
 use super::machine::{Callee, Machine};
-use super::pace::Pace;
+use super::pace::{Pace, Trend};
 use crate::anydice::answer::Output;
 use crate::anydice::dice::{Touch, Value};
 use crate::anydice::limits::{MOST_OUTPUT_VALUES, MOST_OUTPUTS};
@@ -102,13 +102,15 @@ impl Machine<'_> {
     ) -> Result<Option<Value>> {
         let (sure, place) = (if it.may_leave { 0.0 } else { count }, it.over.place);
         let mut pace = self.placed(Pace::new(sure, TURN, self.calculator.meter.left), place)?;
+        let mut trend = Trend::new(sure, self.calculator.meter.left);
         for item in items {
             self.variables[it.slot] = Some(Value::Number(item));
             if let result @ Some(_) = self.block(&it.body)? {
                 return Ok(result);
             }
             self.bill(TURN, place)?;
-            self.placed(pace.turn(self.calculator.meter.left), place)?;
+            let left = self.calculator.meter.left;
+            self.placed(pace.turn(left).and_then(|()| trend.turn(left)), place)?;
         }
         Ok(None)
     }
