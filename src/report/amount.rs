@@ -176,8 +176,7 @@ impl Amount {
         let decimals = wanted.min(supported(half)).max(first_digit(value.abs()));
         let size = fixed(value.abs(), decimals);
         match self.unit {
-            Unit::Chance if size == "1" => "1 point".into(),
-            Unit::Chance => format!("{size} points"),
+            Unit::Chance => points(&size),
             Unit::Number => size,
         }
     }
@@ -258,6 +257,11 @@ pub(super) fn rounded_up(size: f64) -> (f64, usize) {
 pub(super) fn bound(size: f64) -> String {
     let (size, decimals) = rounded_up(size);
     trimmed(size, decimals)
+}
+
+/// `1 point`, `0.5 points`.
+pub(super) fn points(size: &str) -> String {
+    format!("{size} point{}", if size == "1" { "" } else { "s" })
 }
 
 fn short_of_all(gap: f64) -> String {

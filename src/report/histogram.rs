@@ -121,7 +121,10 @@ pub(super) fn headline(
         .unwrap_or_default();
     let name = format!("{}{given}", plain(name));
     let Some(&estimate) = reading.estimates.first() else {
-        return format!("{name}: no trial met the condition");
+        return match measure.given.is_some() || measure.per.is_some() {
+            true => format!("{name}: no trial met the condition"),
+            false => format!("{name}: no results"),
+        };
     };
     let estimate_text = match slice::amount(estimate) {
         _ if estimate.value == f64::MIN_POSITIVE => {

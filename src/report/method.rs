@@ -1,6 +1,6 @@
 //! How the figures were got, in words: the engine, trials, seed and what a tail left out.
 
-use super::amount::{Unit, chosen};
+use super::amount::{Unit, bound, chosen, points};
 use crate::findings::{Findings, Reading, Run};
 use crate::phrases::{counted, grouped};
 
@@ -64,10 +64,9 @@ pub(super) fn full(findings: &Findings) -> String {
         .map(|chance| (chance.high - chance.low) / 2.0)
         .fold(0.0, f64::max);
     if widest > 0.0 {
-        let within = super::amount::bound(widest * 100.0);
-        let points = if within == "1" { "point" } else { "points" };
+        let within = points(&bound(widest * 100.0));
         text += &format!(
-            " Each chance is within {within} {points}, at {} confidence.",
+            " Each chance is within {within}, at {} confidence.",
             confidence(findings)
         );
     }

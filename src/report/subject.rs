@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::amount::Unit;
 use super::text::{capitalised, plain};
-use crate::findings::{Findings, Group, Items, Kind, MeasureId, Part, PartKey};
+use crate::findings::{Findings, Group, Items, Kind, Measure, MeasureId, Part, PartKey};
 use crate::program::MeasureStep;
 use crate::scenario::case::Better;
 
@@ -189,4 +189,10 @@ fn is_fixed(findings: &Findings, measure: MeasureId) -> bool {
         .filter_map(|run| run.readings[measure].as_ref());
     let mut estimates = readings.flat_map(|reading| &reading.estimates).peekable();
     estimates.peek().is_some() && estimates.all(|estimate| estimate.is_fixed)
+}
+
+/// Whether a figure can be missing only because a roll has no results at all, as AnyDice's empty die has none.
+pub(super) fn has_no_conditions(findings: &Findings) -> bool {
+    let is_plain = |it: &Measure| it.given.is_none() && it.per.is_none() && it.steps.is_none();
+    findings.is_quick_question && findings.measures.iter().all(is_plain)
 }

@@ -42,6 +42,18 @@ pub fn outputs(program: &str) -> Vec<(String, Chances)> {
 }
 
 #[test]
+fn the_empty_die_is_said_to_have_no_results() {
+    for format in ["table", "markdown"] {
+        let done = oddsmith(&["odds", "output d{} output d4", "--format", format]).succeeds();
+        let text = &done.stdout;
+        assert!(
+            text.contains("has no results") && !text.contains("condition"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn every_format_gives_each_output() {
     let folder = Folder::with(&[("two.txt", TWO)]);
     let print = |format| {

@@ -8,7 +8,7 @@ use super::tables::tables;
 use super::words::{effort, verdict};
 use crate::findings::Balance;
 use crate::report::chart::{Drawing, Picture, Screen};
-use crate::report::html::{command, document, figure, first_warnings, header, section};
+use crate::report::html::{command, document, figure, header, section, warnings};
 use crate::report::live::Fragments;
 use crate::report::naming;
 
@@ -18,12 +18,11 @@ pub(super) fn page(balance: &Balance, charts: &[Picture]) -> String {
     let today = &balance.today;
     let title = naming::title(today);
     let [knobs, goals, designs] = tables(balance, DESIGNS);
-    let warnings = balance.warnings.iter().chain(&today.warnings);
     let body = html! {
         (header(&title, today))
         main {
             (lead(balance))
-            (first_warnings(warnings))
+            (warnings(balance.warnings.iter().chain(&today.warnings)))
             p.note { (effort(balance)) }
             (section(&knobs))
             (section(&goals))

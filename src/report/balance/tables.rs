@@ -66,7 +66,10 @@ fn figures(expect: &Expect) -> String {
     let ends = [known.first(), known.last()].map(|end| story::found(&expect.test, end?));
     match ends {
         [Some(least), Some(most)] if least != most => {
-            format!("{} to {most}", least.trim_end_matches(" points"))
+            format!(
+                "{} to {most}",
+                least.trim_end_matches(" points").trim_end_matches(" point")
+            )
         }
         [only, _] => only.unwrap_or("n/a".to_owned()),
     }

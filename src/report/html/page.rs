@@ -31,7 +31,7 @@ pub(in crate::report) fn report(
         (header(&title(findings), findings))
         main {
             (summary(findings, subjects))
-            (warnings(findings))
+            (warnings(&findings.warnings))
             p.note { (method::full(findings)) }
 
             nav {
@@ -100,23 +100,18 @@ pub(in crate::report) fn tables(findings: &Findings, subjects: &[Subject]) -> Ma
 
 const MOST_WARNINGS: usize = 10;
 
-pub(in crate::report) fn first_warnings<'a>(all: impl Iterator<Item = &'a Diagnostic>) -> Markup {
+pub(in crate::report) fn warnings<'a>(all: impl IntoIterator<Item = &'a Diagnostic>) -> Markup {
+    let all: Vec<_> = all.into_iter().collect();
     html! {
-        @for warning in all.take(MOST_WARNINGS) {
+        @for warning in all.iter().take(MOST_WARNINGS) {
             p.warning {
                 "Warning: " (with_code(&warning.message))
                 @for note in &warning.notes { " (" (with_code(note)) ")" }
                 "."
             }
         }
-    }
-}
-
-pub(in crate::report) fn warnings(findings: &Findings) -> Markup {
-    html! {
-        (first_warnings(findings.warnings.iter()))
-        @if findings.warnings.len() > MOST_WARNINGS {
-            p.warning { "There are " (findings.warnings.len()) " warnings in all. Run it again to see them." }
+        @if all.len() > MOST_WARNINGS {
+            p.warning { "There are " (all.len()) " warnings in all. Run it again to see them." }
         }
     }
 }

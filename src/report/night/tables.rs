@@ -6,7 +6,7 @@ use crate::analysis::Verdict;
 use crate::findings::MeasureId;
 use crate::findings::night::{Encounter, Fate, State};
 use crate::phrases::{counted, grouped};
-use crate::report::amount::{Amount, Unit, bound};
+use crate::report::amount::{Amount, Unit, bound, points};
 use crate::report::colour;
 use crate::report::slice::amount;
 use crate::report::table::{Entry, Row, Table};
@@ -139,10 +139,10 @@ fn what_ifs(view: NightView) -> Option<Table> {
         });
     }
     let note = format!(
-        "Each change was played for {}, so its chances are within {} points. One in brackets does not \
+        "Each change was played for {}, so its chances are within {}. One in brackets does not \
          clearly differ from the night as it stands.",
         counted(trials, "night"),
-        bound(widest * 100.0)
+        points(&bound(widest * 100.0))
     );
     Some(Table {
         rows,

@@ -97,7 +97,7 @@ fn page(all: &Sensitivity, rankings: &[Ranking], pictures: &[Picture], files: &[
         (header(&title(all), findings))
         main {
             (lead(rankings))
-            (warnings(findings))
+            (warnings(&findings.warnings))
             p.note { (words::method(all).join(" ")) }
             @if !pictures.is_empty() {
                 h2 #charts { "Charts" }

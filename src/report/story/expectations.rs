@@ -4,7 +4,7 @@ use super::wording::{Finding, case_dims, cell_of, subject_and_phrase};
 use crate::analysis::Standing;
 use crate::findings::{Check, Dim, Expect, Findings, Test};
 use crate::phrases::{counted, grouped, listed};
-use crate::report::amount::{Unit, chosen, trimmed};
+use crate::report::amount::{Unit, chosen, points, trimmed};
 use crate::report::naming;
 use crate::report::slice::{Slice, amount};
 use crate::report::subject::Subject;
@@ -36,8 +36,7 @@ pub(in crate::report) fn expected(findings: &Findings, expect: &Expect) -> Strin
         Statistic::StdDev => of("spread"),
     };
     let limit = |goal: f64| match (test.across, subject.unit()) {
-        (Some(_), Unit::Chance) if goal == 0.01 => "1 point".to_owned(),
-        (Some(_), Unit::Chance) => format!("{} points", trimmed(goal * 100.0, 10)),
+        (Some(_), Unit::Chance) => points(&trimmed(goal * 100.0, 10)),
         (_, unit) => chosen(goal, unit),
     };
     let goals = [("at least", test.at_least), ("at most", test.at_most)];

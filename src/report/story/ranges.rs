@@ -5,7 +5,7 @@ use crate::findings::{Dim, Findings, Kind};
 use crate::phrases::listed;
 use crate::report::amount::{Amount, Unit};
 use crate::report::slice::{Cell, Slice};
-use crate::report::subject::Subject;
+use crate::report::subject::{Subject, has_no_conditions};
 use crate::report::text::{capitalised, mid_sentence, plain};
 
 type Known = (Cell, Amount);
@@ -57,6 +57,7 @@ fn of_subject(slice: &Slice, truths: &[&Slice]) -> Option<Finding> {
         let title = &slice.subject.title;
         let headline = match slice.subject.is_ratio {
             true => format!("There is nothing to divide “{title}” by, so it has no figure."),
+            false if has_no_conditions(slice.findings) => format!("“{title}” has no results."),
             false => format!("No trial met the condition of “{title}”, so it has no figure."),
         };
         return Some(Finding {

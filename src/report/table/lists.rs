@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::extremes::{Extremes, FOOTNOTE};
-use super::model::{Entry, NOT_MET, Room, Row, Table, UNSURE};
+use super::model::{Entry, Room, Row, Table, UNSURE, not_available};
 use crate::findings::{Dim, Findings, Items, Kind};
 use crate::phrases::grouped;
 use crate::report::slice::Slice;
@@ -134,7 +134,7 @@ pub(super) fn single_case(findings: &Findings, room: Room) -> Table {
         .flatten()
         .any(|reading| reading.estimates.is_empty())
     {
-        table.notes.push(NOT_MET.to_owned());
+        table.notes.push(not_available(findings));
     }
     table.notes.extend(has_bounds.then(|| FOOTNOTE.to_owned()));
     table.notes.extend(has_unsure.then(|| UNSURE.to_owned()));

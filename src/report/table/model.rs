@@ -2,9 +2,11 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use crate::findings::Findings;
 use crate::phrases::counted;
 use crate::rational::Rational;
 use crate::report::colour::Colour;
+use crate::report::subject::has_no_conditions;
 
 #[derive(Clone, Debug, Default)]
 pub(in crate::report) struct Table {
@@ -46,7 +48,14 @@ pub(in crate::report) struct Room {
 /// The widest that a name of a row or column is reckoned, since longer ones are wrapped or cut.
 pub(super) const NAME_WIDTH: usize = 28;
 pub(super) const GAP: usize = 2;
-pub(super) const NOT_MET: &str = "n/a: no trial met the measure's condition.";
+
+/// The note for an entry that has no figure.
+pub(super) fn not_available(findings: &Findings) -> String {
+    match has_no_conditions(findings) {
+        true => "n/a: this has no results.".to_owned(),
+        false => "n/a: no trial met the measure's condition.".to_owned(),
+    }
+}
 
 pub(super) const UNSURE: &str =
     "~: unsure, since rare results may carry this average far from what the trials gave.";

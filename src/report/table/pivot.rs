@@ -3,7 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::extremes::{Extremes, FOOTNOTE};
-use super::model::{Entry, GAP, NAME_WIDTH, NOT_MET, Room, Row, Table, UNSURE, heading_width};
+use super::model::{
+    Entry, GAP, NAME_WIDTH, Room, Row, Table, UNSURE, heading_width, not_available,
+};
 use crate::analysis::Verdict;
 use crate::findings::Dim;
 use crate::report::amount::{Amount, Unit, common_decimals};
@@ -47,7 +49,7 @@ pub(super) fn estimates(slice: &Slice, room: Room) -> Table {
         &entry,
     );
     if slice.cells.iter().any(|cell| cell.amount.is_none()) {
-        table.notes.push(NOT_MET.to_owned());
+        table.notes.push(not_available(slice.findings));
     }
     if amounts().any(|amount| extremes.text(&amount).is_some()) {
         table.notes.push(FOOTNOTE.to_owned());

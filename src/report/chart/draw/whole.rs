@@ -17,7 +17,7 @@ pub(in crate::report::chart) fn draw(plot: &Plot, strip: Option<&Plot>, width: f
     framed(texts.map(String::as_str), width, |canvas, y| {
         if plot.amounts().next().is_none() {
             let lines = LABEL.wrapped(
-                "No trial met this measure's condition, so there is nothing to draw.",
+                "This measure has no results, so there is nothing to draw.",
                 width - 2.0 * MARGIN,
                 3,
             );
