@@ -53,6 +53,10 @@ export interface OddsQuestion extends RunOptions {
   rolls: string[];
   given?: string;
   mode: Mode;
+  /** Each as `name=value`. */
+  set: string[];
+  maximise?: string;
+  minimise?: string;
 }
 
 export interface ScenarioName {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::folder::Folder;
 use super::posed::Posed;
 use super::problems::{Outcome, Problems};
-use super::question::{Question, View};
+use super::question::{Odds, Question, View};
 use crate::anydice;
 use crate::cancel::CancelToken;
 use crate::diagnostic::{Diagnostic, Result};
@@ -74,26 +74,24 @@ impl Work {
         })))
     }
 
-    fn of_roll(
-        script: &str,
-        given: Option<&str>,
-        flags: &Options,
-        cancel: &CancelToken,
-    ) -> Outcome<Self> {
-        let (files, none) = (Files::new(MemoryFiles::default()), Overrides::default());
+    fn of_roll(script: &str, odds: &Odds, flags: &Options, cancel: &CancelToken) -> Outcome<Self> {
+        let files = Files::new(MemoryFiles::default());
+        let (given, overrides) = (odds.given(), odds.overrides());
         let verb = Verb::Odds {
             script: script.trim().to_owned(),
             given: given.map(str::to_owned),
         };
-        let command = Command::new(verb, &none);
+        let command = Command::new(verb, &overrides);
         let Some(program) = anydice::recognised(script) else {
-            let scenario = scenario::quick_question(&files, script, given, &none)?;
+            let scenario = scenario::quick_question(&files, script, given, &overrides)?;
             return Self::of_scenario(scenario, flags, command, cancel);
         };
-        if given.is_some() {
-            let error = Diagnostic::error("this is an AnyDice program, which takes no condition");
+        if given.is_some() || overrides != Overrides::default() {
+            let error = Diagnostic::error(
+                "this is an AnyDice program, which takes no condition, values or goal",
+            );
             return Err(error
-                .help("clear the condition, and change the program itself")
+                .help("clear those, and change the program itself")
                 .into());
         }
         let mut findings = anydice::run(&program, cancel)?.findings(command)?;
@@ -155,7 +153,7 @@ impl Job {
         let (mut parts, mut readings, mut errors) = (Vec::new(), Vec::new(), Problems::default());
         for roll in odds.rolls()? {
             let mut problems = Problems::default();
-            match Work::of_roll(roll.script, odds.given(), &flags, cancel) {
+            match Work::of_roll(roll.script, odds, &flags, cancel) {
                 Ok(work) => parts.push(Part {
                     roll: Some((roll.position, roll.name)),
                     work,

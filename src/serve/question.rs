@@ -9,7 +9,7 @@ use super::grids::Night;
 use super::problems::Problems;
 use crate::diagnostic::{Diagnostic, Result, Source, Span};
 use crate::report::{plain, shortened};
-use crate::scenario::{ChartKind, Options, Overrides, figures};
+use crate::scenario::{ChartKind, Direction, Options, Overrides, figures};
 
 const MOST_ROLLS: usize = 12;
 
@@ -45,6 +45,11 @@ pub(super) struct Odds {
     given: Option<String>,
     #[serde(default)]
     mode: Mode,
+    /// Each as it would be typed after `--set`.
+    #[serde(default)]
+    set: Vec<String>,
+    maximise: Option<String>,
+    minimise: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -189,6 +194,17 @@ impl Odds {
 
     pub fn given(&self) -> Option<&str> {
         filled(&self.given)
+    }
+
+    /// The same for every roll.
+    pub fn overrides(&self) -> Overrides {
+        let goal = |direction, measure| Some((direction, filled(measure)?.to_owned()));
+        Overrides {
+            set: self.set.clone(),
+            objective: goal(Direction::Maximise, &self.maximise)
+                .or_else(|| goal(Direction::Minimise, &self.minimise)),
+            ..Overrides::default()
+        }
     }
 
     pub fn chart(&self) -> ChartKind {

@@ -71,6 +71,25 @@ pageTest("an AnyDice program is answered, and its mistake is marked", {}, async 
   assert.equal(await page.locator(".backdrop mark").textContent(), "MISSING");
 });
 
+pageTest(
+  "values and a goal are laid over a roll, and a cure says where they are",
+  {},
+  async (s, page) => {
+    await s.field("Roll 1").fill("d20 + @{bonus}");
+    await s.sees("a roll's “Values and goal”", ".inputs");
+    await s.field("Roll 1").fill("let x = d6\nif choose([true, false]) { x = d6 }\nx + a + b");
+    await page.getByText("Values and goal", { exact: true }).click();
+    await s.field("Values").fill("a = 1, b = 9");
+    await s.field("Make it").selectOption("minimise");
+    // She keeps 1 to 3, which average 2, and the other half of the time gets 3.5.
+    await s.sees("mean 12.75", ".lead");
+    await s.assertCommandGivesTheSameFigures();
+    await s.saveAs("low");
+    await s.sees("Saved low.toml");
+    assert.match(s.run("oddsmith run low.toml"), /12\.75/);
+  },
+);
+
 pageTest("labels stay text", {}, async (s, page) => {
   const label = "<img src=x onerror=alert(1)>";
   await s.field("Roll 1").fill(`if d2 == 1 { "${label}" } else { "</svg><b>&amp;" }`);

@@ -5,10 +5,15 @@ use toml_edit::{DocumentMut, InlineTable};
 use crate::diagnostic::{Result, Source};
 use crate::language::parse_script;
 use crate::language::syntax::Statement;
+use crate::scenario::specs::Direction;
 use crate::scenario::text::decode;
 
-/// Each roll is a name for people, and a script that ends with its value.
-pub(crate) fn of_rolls(rolls: &[(String, &str)], given: Option<&str>) -> Result<String> {
+/// Each roll is a name for people, and a script that ends with its value. An objective is for a single roll.
+pub(crate) fn of_rolls(
+    rolls: &[(String, &str)],
+    given: Option<&str>,
+    objective: Option<&(Direction, String)>,
+) -> Result<String> {
     let mut document = DocumentMut::new();
     let (mut script, mut measures) = (String::new(), toml_edit::Table::new());
     for ((label, roll), number) in rolls.iter().zip(1..) {
@@ -34,6 +39,13 @@ pub(crate) fn of_rolls(rolls: &[(String, &str)], given: Option<&str>) -> Result<
         }
         script += &format!("let {name} = {}\n", last.trim());
         measures.insert(&name, toml_edit::value(measure));
+    }
+    if let Some((direction, measure)) = objective {
+        // A quick question measures a record's fields under their bare names.
+        document[direction.name()] = toml_edit::value(match measure.split('.').next() {
+            Some("result") => measure.clone(),
+            _ => format!("result.{measure}"),
+        });
     }
     document["engine"] = toml_edit::value("auto");
     document["script"] = toml_edit::value(script);

@@ -2,6 +2,7 @@
 
 import { ask } from "./dialog.js";
 import { button, capitalised, el, withCode } from "./dom.js";
+import { whereOnThePage } from "./glossary.js";
 import { Refused, Stopped } from "./server.js";
 
 /** @import { Problem } from "../../protocol.js" */
@@ -22,6 +23,7 @@ function sentence(text) {
 function problemItem(problem, link) {
   // The page has no text in which to mark this one, so it shows the terminal's excerpt.
   const excerpt = !link && problem.place && !problem.place.file.startsWith("--");
+  const cures = [...problem.notes, ...problem.help, ...whereOnThePage(problem.help)];
   return el(
     "li",
     { class: `problem is-${problem.severity}` },
@@ -32,7 +34,7 @@ function problemItem(problem, link) {
       link?.name && button(link.name, link.go, { class: "link place" }),
       sentence(problem.message),
     ),
-    [...problem.notes, ...problem.help].map((text) => el("p", { class: "cure" }, sentence(text))),
+    cures.map((text) => el("p", { class: "cure" }, sentence(text))),
     excerpt &&
       el(
         "details",

@@ -9,10 +9,11 @@ import { save } from "../saving.js";
 import { card, twoPanes } from "../view.js";
 import { Work } from "../work.js";
 import { EXAMPLES, NOTATION } from "./examples.js";
+import { NO_VALUES, asFlags, valuesAndGoal } from "./values.js";
 
 /** @import { Mode, OddsQuestion, Problem, Reading, RunOptions } from "../../../protocol.js" */
 
-/** @typedef {{ rolls: string[], given: string, mode: Mode, options: RunOptions }} State */
+/** @typedef {{ rolls: string[], given: string, mode: Mode, options: RunOptions } & import("./values.js").Typed} State */
 
 const MOST_ROLLS = 12;
 /** @type {[Mode, string][]} */
@@ -25,7 +26,7 @@ const MODES = [
 export class OddsView {
   #work = new Work(
     "odds",
-    /** @type {State} */ ({ rolls: [""], given: "", mode: "chances", options: {} }),
+    /** @type {State} */ ({ rolls: [""], given: "", mode: "chances", options: {}, ...NO_VALUES }),
   );
   #inputs = el("div");
   /** @type {{ editor: Editor, reading: HTMLElement }[]} */
@@ -60,7 +61,8 @@ export class OddsView {
   /** @returns {OddsQuestion} */
   get #question() {
     const { rolls, given, mode, options } = this.#work.state;
-    return { view: "odds", rolls, given: given.trim() ? given : undefined, mode, ...options };
+    const flags = { ...options, ...asFlags(this.#work.state) };
+    return { view: "odds", rolls, given: given.trim() ? given : undefined, mode, ...flags };
   }
 
   /**
@@ -95,7 +97,7 @@ export class OddsView {
   /** @param {boolean} asCards */
   #examples(asCards) {
     return EXAMPLES.map(({ title, rolls, mode = "chances", given = "" }) => {
-      const pick = () => this.#rearrange({ rolls, mode, given }, 0);
+      const pick = () => this.#rearrange({ rolls, mode, given, ...NO_VALUES }, 0);
       const sample = el("code", {}, rolls.join(" · ").replaceAll("\n", "; "));
       return asCards
         ? card(title, sample, pick)
@@ -145,6 +147,7 @@ export class OddsView {
           " in the roll gives.",
         ),
       ),
+      valuesAndGoal(this.#work.state, (change, topic) => this.#type(change, topic)),
       fold(
         { title: "How to write a roll" },
         el("dl", { class: "notation" }, notation.flat()),
