@@ -14,5 +14,6 @@ mod tally;
 mod tests;
 mod throw;
 pub(crate) mod trace;
+mod vectors;
 
 pub(crate) use tally::{Rest, Stop, Tally, VALUE_LIMIT};

@@ -63,6 +63,11 @@ impl Range {
         (self.low == self.high).then_some(self.low)
     }
 
+    #[inline]
+    pub fn contains(self, value: i32) -> bool {
+        (self.low <= value) & (value <= self.high)
+    }
+
     pub fn within(self, other: Self) -> bool {
         other.low <= self.low && self.high <= other.high
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Choice, Operand, Program, Reg, Stmt};
+use super::{ArrayOp, Choice, Op, Operand, Program, Reg, Stmt};
 
 impl Stmt {
     /// The registers that it defines for the rest of its block.
@@ -55,6 +55,42 @@ impl Stmt {
                     .for_each(visit);
             }
             Self::Note(_) => {}
+        }
+    }
+
+    /// Each output that is only ever a copy, with each operand that it may be a copy of. An array counts as all its items.
+    pub fn each_copy(&self, copy: &mut impl FnMut(Reg, Operand)) {
+        match self {
+            Self::Let(reg, op) => {
+                let from = |operand: Operand| copy(*reg, operand);
+                match op {
+                    Op::Select(_, a, b) => [*a, *b].into_iter().for_each(from),
+                    Op::Choose(_, items) | Op::Array(ArrayOp::Of(items)) => {
+                        items.iter().copied().for_each(from)
+                    }
+                    Op::Lookup { values, .. } => {
+                        values.iter().map(|it| (*it).into()).for_each(from)
+                    }
+                    Op::Array(ArrayOp::Load { array, .. }) => [*array].into_iter().for_each(from),
+                    Op::Array(ArrayOp::Store { array, value, .. }) => {
+                        [*array, *value].into_iter().for_each(from)
+                    }
+                    Op::Binary(..) => {}
+                }
+            }
+            Self::If(branch) => {
+                for merge in &branch.results {
+                    copy(merge.output, merge.then);
+                    copy(merge.output, merge.otherwise);
+                }
+            }
+            Self::Loop(repeat) => {
+                for carried in &repeat.carried {
+                    copy(carried.reg, carried.first);
+                    copy(carried.reg, carried.next);
+                }
+            }
+            _ => {}
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use crate::program::{ArrayOp, BinOp, Op, Operand, Program, Range, Reg, Stmt, visit};
+use crate::program::{BinOp, Op, Operand, Program, Range, Reg, Stmt, visit};
 
 const MOST_VALUES: usize = 12;
 
@@ -34,13 +34,14 @@ fn values_of(program: &Program) -> Vec<Values> {
     let mut copies: Vec<Vec<Reg>> = vec![Vec::new(); values.len()];
     // A value that has still to be added to a register's, or `None` for any value.
     let mut arrivals: Vec<(Reg, Option<i32>)> = Vec::new();
-    each_copy(program, |reg, from| {
+    let mut copy = |reg: Reg, from: Operand| {
         values[reg.index()] = Some(SmallVec::new());
         match from {
             Operand::Const(value) => arrivals.push((reg, Some(value))),
             Operand::Reg(from) => copies[from.index()].push(reg),
         }
-    });
+    };
+    visit(&program.body, &mut |stmt| stmt.each_copy(&mut copy));
     for (copies, values) in copies.iter().zip(&values) {
         if values.is_none() {
             arrivals.extend(copies.iter().map(|copy| (*copy, None)));
@@ -64,38 +65,4 @@ fn values_of(program: &Program) -> Vec<Values> {
         arrivals.extend(copies[reg.index()].iter().map(|copy| (*copy, passed_on)));
     }
     values
-}
-
-/// Each register that only copies, with each operand that it may be a copy of. An array counts as all its items.
-fn each_copy(program: &Program, mut copy: impl FnMut(Reg, Operand)) {
-    visit(&program.body, &mut |stmt| match stmt {
-        Stmt::Let(reg, op) => {
-            let from = |operand: Operand| copy(*reg, operand);
-            match op {
-                Op::Select(_, a, b) => [*a, *b].into_iter().for_each(from),
-                Op::Choose(_, items) | Op::Array(ArrayOp::Of(items)) => {
-                    items.iter().copied().for_each(from)
-                }
-                Op::Lookup { values, .. } => values.iter().map(|it| (*it).into()).for_each(from),
-                Op::Array(ArrayOp::Load { array, .. }) => [*array].into_iter().for_each(from),
-                Op::Array(ArrayOp::Store { array, value, .. }) => {
-                    [*array, *value].into_iter().for_each(from)
-                }
-                Op::Binary(..) => {}
-            }
-        }
-        Stmt::If(branch) => {
-            for merge in &branch.results {
-                copy(merge.output, merge.then);
-                copy(merge.output, merge.otherwise);
-            }
-        }
-        Stmt::Loop(repeat) => {
-            for carried in &repeat.carried {
-                copy(carried.reg, carried.first);
-                copy(carried.reg, carried.next);
-            }
-        }
-        _ => {}
-    });
 }

@@ -1,40 +1,80 @@
 //! Reads and writes a long list, where each lane wants a different item. The cost is the same at any length.
 
-use super::columns::{Columns, Slot};
-use super::steps::LaneAccess;
+use fearless_simd::prelude::*;
 
-/// Leaves rubbish where the position or the lane is.
-pub(super) fn gather(columns: &mut Columns, out: Slot, access: &LaneAccess) {
-    let (mut column, items) = (columns.take(out), &access.items[..]);
-    let (positions, lanes) = (columns.get(access.position), columns.get(access.lanes));
-    let place = |position: i32| position.clamp(1, items.len() as i32) as usize - 1;
-    let read = |item: &[i32], lane: i32| item.get(lane as usize).copied().unwrap_or(0);
-    let each = column.iter_mut().zip(positions).zip(lanes);
-    if items.len() < positions.len() {
-        let items: Vec<&[i32]> = items.iter().map(|slot| &columns.slots[*slot][..]).collect();
-        each.for_each(|((out, position), lane)| *out = read(items[place(*position)], *lane));
+use super::columns::{Column, Columns, Slot, padded};
+use super::kernels::count;
+use super::lane::{Lane, set_lanes};
+use super::lane_list::LaneList;
+use super::steps::LaneAccess;
+use crate::engine::vectors::vectorised;
+
+/// A position past either end takes that end.
+pub(super) fn gather<L: Lane>(columns: &mut Columns<L>, out: Slot, access: &LaneAccess) {
+    let (mask, width) = (columns.get(access.mask), columns.width());
+    let wanted = vectorised!(columns.level, simd => count(simd, mask));
+    let mut column = columns.take(out);
+    if wanted * 3 > width * 2 {
+        let read = [access.position, access.lanes].map(|it| columns.get(it));
+        fetch(columns, &access.items, &mut column[..width], read);
     } else {
-        each.for_each(|((out, position), lane)| {
-            *out = read(&columns.slots[items[place(*position)]], *lane)
-        });
+        let (lanes, mut values) = (masked_lanes(columns, access), columns.spare());
+        let packed = [access.position, access.lanes].map(|it| pack(columns, &lanes, it));
+        let read = packed.each_ref().map(|it| &it[..]);
+        fetch(columns, &access.items, &mut values[..padded(wanted)], read);
+        lanes.scatter(&values, &mut column);
+        (packed.into_iter().chain([values])).for_each(|it| columns.release(it));
+        columns.release_list(lanes);
     }
     columns.slots[out] = column;
 }
 
-/// A position of 0 writes nothing.
-pub(super) fn scatter(columns: &mut Columns, from: Slot, access: &LaneAccess) {
-    let mut writing = columns.spare_list();
-    writing.fill(columns.get(access.position));
-    let slots = [access.position, access.lanes, from];
-    let taken = slots.map(|slot| columns.take(slot));
-    let [positions, numbers, values] = taken.each_ref().map(|column| &column[..]);
-    for lane in writing.iter() {
-        if let Some(item) = access.items.get((positions[lane] as usize).wrapping_sub(1)) {
-            columns.slots[*item][numbers[lane] as usize] = values[lane];
+fn fetch<L: Lane>(
+    columns: &Columns<L>,
+    items: &[Slot],
+    out: &mut [L],
+    [position, numbers]: [&[L]; 2],
+) {
+    let last = L::wrap(items.len() as i32);
+    vectorised!(columns.level, simd => {
+        set_lanes!(simd, out, position => position.max(L::ONE).min(last) - L::ONE)
+    });
+    // A lane outside the mask may have rubbish for its number.
+    let read = |item: &[L], number: &L| item.get(number.index()).copied().unwrap_or(L::ZERO);
+    let are_many = items.len() < out.len();
+    let each = out.iter_mut().zip(numbers);
+    if are_many {
+        let items: Vec<&[L]> = items.iter().map(|slot| &columns.slots[*slot][..]).collect();
+        each.for_each(|(place, number)| *place = read(items[place.index()], number));
+    } else {
+        each.for_each(|(place, number)| {
+            *place = read(&columns.slots[items[place.index()]], number)
+        });
+    }
+}
+
+/// A position past either end writes nothing.
+pub(super) fn scatter<L: Lane>(columns: &mut Columns<L>, from: Slot, access: &LaneAccess) {
+    let writing = masked_lanes(columns, access);
+    let taken = [access.position, access.lanes, from].map(|it| pack(columns, &writing, it));
+    let [positions, numbers, values] = taken.each_ref().map(|it| &it[..writing.len()]);
+    for ((position, number), value) in positions.iter().zip(numbers).zip(values) {
+        if let Some(item) = access.items.get(position.index().wrapping_sub(1)) {
+            columns.slots[*item][number.index()] = *value;
         }
     }
-    for (slot, column) in slots.into_iter().zip(taken) {
-        columns.slots[slot] = column;
-    }
+    taken.into_iter().for_each(|it| columns.release(it));
     columns.release_list(writing);
+}
+
+fn masked_lanes<L: Lane>(columns: &mut Columns<L>, access: &LaneAccess) -> LaneList {
+    let mut lanes = columns.spare_list();
+    lanes.fill(columns.get(access.mask));
+    lanes
+}
+
+fn pack<L: Lane>(columns: &mut Columns<L>, lanes: &LaneList, slot: Slot) -> Column<L> {
+    let mut packed = columns.spare();
+    lanes.gather(&columns.slots[slot], &mut packed);
+    packed
 }

@@ -12,9 +12,10 @@
 
 use std::mem::discriminant;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
+use super::terms::{Term, Terms};
 use crate::program::{BinOp, Op, Operand, Reg, Stmt};
 
 pub(super) const MOST_TERMS: usize = 4;
@@ -28,137 +29,132 @@ pub(super) struct Chain<'a> {
     pub inner: Vec<(Reg, &'a Op)>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Term {
-    Column(Operand),
-    /// `value` where the condition is as `wanted`, and a constant elsewhere.
-    Masked {
-        condition: Operand,
-        wanted: bool,
-        value: Operand,
-        otherwise: i32,
-    },
-    Equal(Comparison),
-    Less(Comparison),
-}
-
-/// One of two constants, by how two columns compare.
-#[derive(Clone, Copy)]
-pub(super) struct Comparison<Column = Operand> {
-    pub a: Column,
-    pub b: Column,
-    pub then: i32,
-    pub otherwise: i32,
-}
-
 /// The chains of a block and those nested in it, each under its last link.
-pub(super) fn find<'a>(block: &'a [Stmt], uses: &[usize], chains: &mut FxHashMap<Reg, Chain<'a>>) {
+/// `tests` is the comparisons with a constant, which any number of readers can make on the spot.
+pub(super) fn find<'a>(
+    block: &'a [Stmt],
+    (uses, tests): (&[usize], &FxHashSet<Reg>),
+    chains: &mut FxHashMap<Reg, Chain<'a>>,
+) {
     let mut search = Search {
-        private: FxHashMap::default(),
+        terms: Terms {
+            private: FxHashMap::default(),
+            tests,
+        },
         chains: FxHashMap::default(),
     };
     for stmt in block {
         match stmt {
             Stmt::Let(reg, op) => {
-                if let Op::Binary(op @ (BinOp::Min | BinOp::Max | BinOp::Add), a, b) = *op
-                    && let (Some(a), Some(b)) = (a.reg(), b.reg())
-                {
-                    let chain = search.link(op, a, b);
-                    search.chains.insert(*reg, chain);
-                }
+                let chain = search.ending_with(op);
+                search.chains.extend(chain.map(|it| (*reg, it)));
+                let is_private = uses[reg.index()] == 1;
                 search
+                    .terms
                     .private
-                    .extend((uses[reg.index()] == 1).then_some((*reg, op)));
+                    .extend(is_private.then_some((*reg, op)));
             }
             Stmt::If(branch) => {
-                find(&branch.then, uses, chains);
-                find(&branch.otherwise, uses, chains);
+                find(&branch.then, (uses, tests), chains);
+                find(&branch.otherwise, (uses, tests), chains);
             }
-            Stmt::Loop(repeat) => find(&repeat.body, uses, chains),
+            Stmt::Loop(repeat) => find(&repeat.body, (uses, tests), chains),
             _ => {}
         }
     }
-    chains.extend((search.chains.into_iter()).filter(|(_, chain)| !chain.inner.is_empty()));
+    chains.extend((search.chains.into_iter()).filter(|(_, chain)| chain.steps_saved() > 0));
 }
 
-struct Search<'a> {
-    /// The registers of this block that have one reader.
-    private: FxHashMap<Reg, &'a Op>,
+struct Search<'a, 'b> {
+    terms: Terms<'a, 'b>,
     chains: FxHashMap<Reg, Chain<'a>>,
 }
 
-impl<'a> Search<'a> {
-    /// The chain that ends with `op` of these two: an earlier one with a term more, or else a new one.
-    fn link(&mut self, op: BinOp, a: Reg, b: Reg) -> Chain<'a> {
-        let is_alike = |a: &Term, b: &Term| discriminant(a) == discriminant(b);
-        for (earlier, item) in [(a, b), (b, a)] {
-            let (term, parts) = self.term(op, item);
-            let has_room = |chain: &Chain| {
-                chain.op == op && chain.terms.len() < MOST_TERMS && is_alike(&chain.terms[0], &term)
-            };
-            if let Some(&link) = self.private.get(&earlier)
-                && self.chains.get(&earlier).is_some_and(has_room)
-                && let Some(mut chain) = self.chains.remove(&earlier)
-            {
-                chain.terms.push(term);
-                chain.inner.push((earlier, link));
-                chain.inner.extend(parts);
-                return chain;
-            }
-        }
-        let ((first, first_parts), (second, second_parts)) = (self.term(op, a), self.term(op, b));
-        let (start, terms, inner) = if first_parts.is_empty() {
-            (a.into(), smallvec![second], second_parts)
-        } else if is_alike(&first, &second) {
-            let inner = [first_parts, second_parts].concat();
-            (neutral(op).into(), smallvec![first, second], inner)
-        } else {
-            (b.into(), smallvec![first], first_parts)
+impl<'a> Search<'a, '_> {
+    fn ending_with(&mut self, op: &Op) -> Option<Chain<'a>> {
+        use BinOp::{Add, Max, Min, Sub};
+        let (op, a, b) = match *op {
+            Op::Binary(op @ (Min | Max | Add), a, b) => (op, a, self.lone(op, b)),
+            Op::Binary(Sub, a, b) => (Add, a, self.lone(Add, b).negated()?),
+            _ => return None,
         };
-        Chain {
+        let a = self.lone(op, a);
+        let pairs = (a.0.iter().flatten()).flat_map(|a| b.0.iter().flatten().map(move |b| (a, b)));
+        let joined = pairs.filter_map(|(a, b)| a.joined(b));
+        let chain = joined.max_by_key(Chain::steps_saved)?;
+        for (link, _) in &chain.inner {
+            self.chains.remove(link);
+        }
+        Some(chain)
+    }
+
+    fn lone(&self, op: BinOp, operand: Operand) -> Readings<'a> {
+        let chain = |start: Operand, terms, inner| Chain {
             op,
             start,
             terms,
             inner,
-        }
+        };
+        let earlier = operand.reg().and_then(|reg| {
+            let (link, earlier) = (*self.terms.private.get(&reg)?, self.chains.get(&reg)?);
+            let inner = [&earlier.inner[..], &[(reg, link)]].concat();
+            (earlier.op == op).then(|| chain(earlier.start, earlier.terms.clone(), inner))
+        });
+        let term = operand.reg().map(|reg| {
+            let (term, parts) = self.terms.of(op, reg);
+            chain(neutral(op).into(), smallvec![term], parts)
+        });
+        Readings([earlier, term, Some(chain(operand, smallvec![], Vec::new()))])
+    }
+}
+
+/// The ways to take an operand as a chain: as the one that ends with it, as a term, and as a start.
+struct Readings<'a>([Option<Chain<'a>>; 3]);
+
+impl Readings<'_> {
+    /// Only a term that is one of two constants can be taken away.
+    fn negated(self) -> Option<Self> {
+        let [_, term, _] = self.0;
+        let mut term = term?;
+        term.terms[0] = term.terms[0].negated()?;
+        Some(Self([None, Some(term), None]))
+    }
+}
+
+impl<'a> Chain<'a> {
+    fn steps_saved(&self) -> usize {
+        let tests = self
+            .terms
+            .iter()
+            .filter(|it| matches!(it, Term::Tested(..)));
+        self.inner.len() + tests.count()
     }
 
-    /// How a register would be made as a term, and the statements that this would replace.
-    fn term(&self, op: BinOp, reg: Reg) -> (Term, Vec<(Reg, &'a Op)>) {
-        use Operand::Const;
-        let made = self
-            .private
-            .get(&reg)
-            .filter(|_| op != BinOp::Max)
-            .and_then(|&own| {
-                let masked = |condition, wanted, value, otherwise| {
-                    let term = Term::Masked {
-                        condition,
-                        wanted,
-                        value,
-                        otherwise,
-                    };
-                    (op == BinOp::Min).then(|| (term, vec![(reg, own)]))
-                };
-                match *own {
-                    Op::Select(condition, Const(then), Const(otherwise)) => {
-                        let condition = condition.reg()?;
-                        let test = *self.private.get(&condition)?;
-                        Some((
-                            comparison(test, then, otherwise)?,
-                            vec![(reg, own), (condition, test)],
-                        ))
-                    }
-                    Op::Select(condition, value, Const(otherwise)) => {
-                        masked(condition, true, value, otherwise)
-                    }
-                    Op::Select(condition, Const(otherwise), value) => {
-                        masked(condition, false, value, otherwise)
-                    }
-                    _ => Some((comparison(own, 1, 0)?, vec![(reg, own)])),
-                }
-            });
-        made.unwrap_or((Term::Column(reg.into()), Vec::new()))
+    /// `None` unless one step can do the work of both.
+    fn joined(&self, other: &Self) -> Option<Self> {
+        let start = match (self.start, other.start) {
+            (start, idle) | (idle, start) if idle == neutral(self.op).into() => start,
+            _ => return None,
+        };
+        let terms: SmallVec<_> = self.terms.iter().chain(&other.terms).copied().collect();
+        let is_alike = |term: &Term| discriminant(term) == discriminant(&terms[0]);
+        if !(1..=MOST_TERMS).contains(&terms.len()) || !terms.iter().all(is_alike) {
+            return None;
+        }
+        let mut chain = Self {
+            op: self.op,
+            start,
+            terms,
+            inner: [&self.inner[..], &other.inner].concat(),
+        };
+        // A plain column is a start for nothing, which leaves room for one more.
+        if let [Term::Column(first), _, ..] = chain.terms[..]
+            && start == neutral(self.op).into()
+        {
+            chain.start = first;
+            chain.terms.remove(0);
+        }
+        Some(chain)
     }
 }
 
@@ -169,29 +165,4 @@ pub(super) fn neutral(op: BinOp) -> i32 {
         BinOp::Max => i32::MIN,
         _ => 0,
     }
-}
-
-fn comparison(test: &Op, then: i32, otherwise: i32) -> Option<Term> {
-    let &Op::Binary(op, a @ Operand::Reg(_), b @ Operand::Reg(_)) = test else {
-        return None;
-    };
-    let plain = Comparison {
-        a,
-        b,
-        then,
-        otherwise,
-    };
-    let opposite = Comparison {
-        a: b,
-        b: a,
-        then: otherwise,
-        otherwise: then,
-    };
-    Some(match op {
-        BinOp::Eq => Term::Equal(plain),
-        BinOp::Ne => Term::Equal(opposite),
-        BinOp::Lt => Term::Less(plain),
-        BinOp::Le => Term::Less(opposite),
-        _ => return None,
-    })
 }

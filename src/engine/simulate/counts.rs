@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::columns::MOST_LANES;
+use super::lane::Lane;
 use crate::program::Range;
 
 /// The widest spread of values that is counted in an array, and value by value.
 const MOST_DENSE: i64 = 1 << 16;
 const MOST_COMPARED: u32 = 40;
+const COMPARED_AT_ONCE: usize = 2048;
 /// Bounds this narrow are not worth narrowing by a look at the values.
 const MOST_TAKEN_ON_TRUST: u64 = 8;
 
@@ -96,17 +97,15 @@ impl Counts {
 }
 
 /// Counts these values, which lie in `bounds`.
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
-    "x86_64+avx2+bmi2+popcnt"
-))]
-pub(super) fn record(counts: &mut Counts, values: &[i32], bounds: Range) {
+#[inline(always)]
+pub(super) fn record<L: Lane>(counts: &mut Counts, values: &[L], bounds: Range) {
     let Range { mut low, mut high } = bounds;
     if bounds.count() > MOST_TAKEN_ON_TRUST {
-        (low, high) = (i32::MAX, i32::MIN);
+        let (mut least, mut most) = (!L::LEAST, L::LEAST);
         for value in values {
-            (low, high) = (low.min(*value), high.max(*value));
+            (least, most) = (least.min(*value), most.max(*value));
         }
+        (low, high) = (least.get(), most.get());
     }
     if values.is_empty() {
         return;
@@ -114,7 +113,7 @@ pub(super) fn record(counts: &mut Counts, values: &[i32], bounds: Range) {
     if !counts.cover(low, high) {
         values
             .iter()
-            .for_each(|value| *counts.sparse.entry(*value).or_default() += 1);
+            .for_each(|value| *counts.sparse.entry(value.get()).or_default() += 1);
         return;
     }
     let spread = high.abs_diff(low);
@@ -122,19 +121,21 @@ pub(super) fn record(counts: &mut Counts, values: &[i32], bounds: Range) {
     if spread >= MOST_COMPARED {
         values
             .iter()
-            .for_each(|value| dense[value.abs_diff(low) as usize] += 1);
+            .for_each(|value| dense[value.get().abs_diff(low) as usize] += 1);
         return;
     }
     // With few values, comparing every lane with each beats adding to the array lane by lane.
-    let bytes = &mut [0; MOST_LANES][..values.len()];
-    for (byte, value) in bytes.iter_mut().zip(values) {
-        *byte = value.wrapping_sub(low).clamp(0, u8::MAX.into()) as u8;
+    for values in values.chunks(COMPARED_AT_ONCE) {
+        let bytes = &mut [0; COMPARED_AT_ONCE][..values.len()];
+        for (byte, value) in bytes.iter_mut().zip(values) {
+            *byte = value.get().wrapping_sub(low) as u8;
+        }
+        let mut rest = values.len() as u64;
+        for (place, total) in dense.iter_mut().enumerate().skip(1) {
+            let found = bytecount::count(bytes, place as u8) as u64;
+            *total += found;
+            rest -= found;
+        }
+        dense[0] += rest;
     }
-    let mut rest = values.len() as u64;
-    for (place, total) in dense.iter_mut().enumerate().skip(1) {
-        let found = bytecount::count(bytes, place as u8) as u64;
-        *total += found;
-        rest -= found;
-    }
-    dense[0] += rest;
 }

@@ -5,33 +5,33 @@
 
 use rand_pcg::Pcg64Mcg;
 
-use super::columns::Slot;
+use super::columns::{LANE_GROUP, Slot};
+use super::lane::Lane;
 use super::machine::Machine;
 use crate::engine::Stop;
 
-/// The lanes in a line of the cache.
-const LANES: usize = 16;
-
 /// For each lane that is not 0 in `wanted`, `work` gets the values of `inputs` and fills those of `outputs`.
-pub(super) fn each_lane(
-    machine: &mut Machine,
+pub(super) fn each_lane<L: Lane>(
+    machine: &mut Machine<L>,
     (inputs, outputs): (&[Slot], &[Slot]),
-    wanted: &[i32],
+    wanted: &[L],
     mut work: impl FnMut(&mut [i32], &mut [i32], &mut Pcg64Mcg),
 ) -> Result<(), Stop> {
     let (reads, writes) = (inputs.len(), outputs.len());
     let (mut given, mut made) = (Vec::new(), Vec::new());
-    for (first, wanted) in (0..).step_by(LANES).zip(wanted.chunks(LANES)) {
-        let lanes: Vec<usize> = (0..wanted.len()).filter(|it| wanted[*it] != 0).collect();
-        if lanes.is_empty() {
+    for (first, wanted) in (0..).step_by(LANE_GROUP).zip(wanted.chunks(LANE_GROUP)) {
+        if wanted.iter().fold(L::ZERO, |any, it| any | *it) == L::ZERO {
             continue;
         }
+        let lanes: Vec<usize> = (0..wanted.len())
+            .filter(|it| wanted[*it] != L::ZERO)
+            .collect();
         machine.check_cancel()?;
-        given.resize(LANES * reads, 0);
-        made.resize(LANES * writes, 0);
+        given.resize(LANE_GROUP * reads, 0);
+        made.resize(LANE_GROUP * writes, 0);
         for (item, slot) in inputs.iter().enumerate() {
-            let values = &machine.columns.slots[*slot][first..][..LANES];
-            (lanes.iter()).for_each(|lane| given[lane * reads + item] = values[*lane]);
+            let values = &machine.columns.slots[*slot][first..][..LANE_GROUP];
+            (lanes.iter()).for_each(|lane| given[lane * reads + item] = values[*lane].get());
         }
         for lane in &lanes {
             work(
@@ -41,24 +41,9 @@ pub(super) fn each_lane(
             );
         }
         for (item, slot) in outputs.iter().enumerate() {
-            let values = &mut machine.columns.slots[*slot][first..][..LANES];
-            (lanes.iter()).for_each(|lane| values[*lane] = made[lane * writes + item]);
+            let values = &mut machine.columns.slots[*slot][first..][..LANE_GROUP];
+            (lanes.iter()).for_each(|lane| values[*lane] = L::wrap(made[lane * writes + item]));
         }
     }
     Ok(())
-}
-
-/// Where each value first comes in the sorted list, by its distance from the least, which is also given.
-/// `None` if the values lie too far apart for counting them to be quick.
-pub(super) fn count_values(values: &[i32], starts: &mut Vec<u32>) -> Option<i32> {
-    let least = values.iter().copied().min()?;
-    let span = values.iter().copied().max()?.abs_diff(least) as usize;
-    if span > 4 * values.len() {
-        return None;
-    }
-    starts.clear();
-    starts.resize(span + 2, 0);
-    (values.iter()).for_each(|value| starts[value.abs_diff(least) as usize + 1] += 1);
-    (1..starts.len()).for_each(|value| starts[value] += starts[value - 1]);
-    Some(least)
 }

@@ -1,101 +1,119 @@
 //! Works out several links of a chain in one pass over the lanes. `chains` says what that is for.
 
-use super::chains::Comparison;
+use std::ops::Add;
+
+use fearless_simd::prelude::*;
+
 use super::columns::{Columns, Slot};
 use super::inputs::Test;
-use super::kernels::pick;
+use super::lane::{Constant, Lane, set_lanes};
+use super::terms::Arms;
+use crate::engine::vectors::vectorised;
 use crate::program::BinOp;
 
 /// `op`, which is `Min`, `Max` or `Add`, of `start` and all the terms.
 pub(super) struct Fold {
     pub op: BinOp,
     pub start: Slot,
-    pub terms: Terms,
+    pub kind: Kind,
+    /// Two or four, so that there are few loops to compile.
+    pub terms: Vec<FoldTerm>,
 }
 
-/// Two or four of one kind, so that there are few loops to compile. Only columns go with `Max`.
-pub(super) enum Terms {
-    Columns(Vec<Slot>),
-    /// The column where the test passes, and otherwise the constant. These go with `Min` alone.
-    Masked(Vec<(Test, Slot, i32)>),
-    Equal(Vec<Comparison<Slot>>),
-    Less(Vec<Comparison<Slot>>),
+/// As in `terms::Term`. Only columns go with `Max`, and masked terms go with `Min` alone.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Column,
+    Masked,
+    Tested,
+    Equal,
+    Less,
+    TestedEqual,
+}
+
+/// Each kind reads only the parts that it needs.
+#[derive(Clone, Copy)]
+pub(super) struct FoldTerm {
+    pub test: Test,
+    pub pair: [Slot; 2],
+    pub arms: Arms<Constant>,
 }
 
 impl Fold {
     /// For one lane, in simple operations.
     pub fn cost(&self) -> usize {
-        match &self.terms {
-            Terms::Columns(terms) => terms.len() / 2,
-            Terms::Masked(terms) => terms.len(),
-            Terms::Equal(terms) | Terms::Less(terms) => terms.len(),
+        match self.kind {
+            Kind::Column => self.terms.len() / 2,
+            _ => self.terms.len(),
         }
     }
 }
 
-#[multiversion::multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512vl+avx512dq+avx512vbmi2+bmi2+popcnt",
-    "x86_64+avx2+bmi2+popcnt"
-))]
-pub(super) fn fold(out: &mut [i32], fold: &Fold, columns: &Columns) {
-    let width = out.len();
-    let column = |slot: Slot| &columns.get(slot)[..width];
-    let start = column(fold.start);
-    /// `$open` finds a term's columns, and `$value` reads them in one lane.
-    macro_rules! each_lane {
-            ($op:expr, $terms:expr, $open:expr, |$term:pat_param, $lane:ident| $value:expr) => {
-                match $terms[..] {
-                    [a, b] => each_lane!(@ $op, $open, $term, $lane, $value, a b),
-                    [a, b, c, d] => each_lane!(@ $op, $open, $term, $lane, $value, a b c d),
-                    _ => unreachable!("a fold has two or four terms"),
-                }
-            };
-            (@ $op:expr, $open:expr, $term:pat_param, $lane:ident, $value:expr, $($each:ident)+) => {{
-                $(let $each = $open($each);)+
-                for $lane in 0..width {
-                    let mut folded = start[$lane];
-                    $(let $term = $each; folded = $op(folded, $value);)+
-                    out[$lane] = folded;
-                }
-            }};
-        }
-    macro_rules! plain {
-        ($op:expr, $terms:expr) => {
-            each_lane!($op, $terms, column, |values, lane| values[lane])
+pub(super) fn fold<L: Lane>(out: &mut [L], fold: &Fold, columns: &Columns<L>) {
+    vectorised!(columns.level, simd => fold_with(simd, out, fold, columns));
+}
+
+#[inline(always)]
+fn fold_with<S: Simd, L: Lane>(simd: S, out: &mut [L], fold: &Fold, columns: &Columns<L>) {
+    let start = columns.get(fold.start);
+    /// One vector of a term, from those of the columns that it tests and compares.
+    macro_rules! value {
+        (Column, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            $a
+        };
+        (Masked, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            $it.0.fails($tested).select($it.2, $a)
+        };
+        (Tested, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            $it.0.fails($tested).select($it.2, $it.1)
+        };
+        (Equal, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            $a.simd_eq($b).select($it.1, $it.2)
+        };
+        (Less, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            $b.simd_gt($a).select($it.1, $it.2)
+        };
+        (TestedEqual, $it:ident, $tested:ident, $a:ident, $b:ident) => {
+            ($a.simd_eq($b) & !$it.0.fails($tested)).select($it.1, $it.2)
         };
     }
-    macro_rules! compared {
-            ($op:expr, $terms:expr, $holds:tt) => {
-                each_lane!(
-                    $op,
-                    $terms,
-                    |it: Comparison<Slot>| (column(it.a), column(it.b), it.then, it.otherwise),
-                    |(a, b, then, otherwise), lane| pick(a[lane] $holds b[lane], then, otherwise)
-                )
-            };
-        }
-    match (fold.op, &fold.terms) {
-        (BinOp::Min, Terms::Columns(terms)) => plain!(i32::min, terms),
-        (BinOp::Max, Terms::Columns(terms)) => plain!(i32::max, terms),
-        (_, Terms::Columns(terms)) => plain!(i32::wrapping_add, terms),
-        (BinOp::Min, Terms::Equal(terms)) => compared!(i32::min, terms, ==),
-        (_, Terms::Equal(terms)) => compared!(i32::wrapping_add, terms, ==),
-        (BinOp::Min, Terms::Less(terms)) => compared!(i32::min, terms, <),
-        (_, Terms::Less(terms)) => compared!(i32::wrapping_add, terms, <),
-        (_, Terms::Masked(terms)) => each_lane!(
-            i32::min,
-            terms,
-            |(test, values, otherwise): (Test, Slot, i32)| (
-                test,
-                column(test.slot),
-                column(values),
-                otherwise
-            ),
-            |(test, tested, values, otherwise), lane| pick(
-                test.passes(tested[lane]),
-                values[lane],
-                otherwise
-            )
-        ),
+    macro_rules! each_term {
+        ($op:ident, $kind:ident) => {
+            match &fold.terms[..] {
+                [a, b] => each_term!(@ $op, $kind, a a0 a1 a2 b b0 b1 b2),
+                [a, b, c, d] => each_term!(@ $op, $kind, a a0 a1 a2 b b0 b1 b2 c c0 c1 c2 d d0 d1 d2),
+                _ => unreachable!("a fold has two or four terms"),
+            }
+        };
+        (@ $op:ident, $kind:ident, $($it:ident $tested:ident $a:ident $b:ident)+) => {{
+            use Kind::{Column, Equal, Less, Masked, Tested, TestedEqual};
+            // A column that the kind does not need is not looked up.
+            let column = |is_read: bool, slot: Slot| if is_read { columns.get(slot) } else { start };
+            $(
+                let $tested = column(matches!($kind, Masked | Tested | TestedEqual), $it.test.slot);
+                let $a = column(matches!($kind, Column | Masked | Equal | Less | TestedEqual), $it.pair[0]);
+                let $b = column(matches!($kind, Equal | Less | TestedEqual), $it.pair[1]);
+                let (then, otherwise) = (L::of($it.arms[0]).splat(simd), L::of($it.arms[1]).splat(simd));
+                let $it = ($it.test.splat::<S, L>(simd), then, otherwise);
+            )+
+            set_lanes!(simd, out, start $(, $tested, $a, $b)+ => {
+                _ = ($(&$it, $tested, $a, $b),+);
+                start$(.$op(value!($kind, $it, $tested, $a, $b)))+
+            })
+        }};
+    }
+    match (fold.op, fold.kind) {
+        (BinOp::Min, Kind::Column) => each_term!(min, Column),
+        (BinOp::Max, Kind::Column) => each_term!(max, Column),
+        (_, Kind::Column) => each_term!(add, Column),
+        (_, Kind::Masked) => each_term!(min, Masked),
+        (BinOp::Min, Kind::Tested) => each_term!(min, Tested),
+        (_, Kind::Tested) => each_term!(add, Tested),
+        (BinOp::Min, Kind::Equal) => each_term!(min, Equal),
+        (_, Kind::Equal) => each_term!(add, Equal),
+        (BinOp::Min, Kind::Less) => each_term!(min, Less),
+        (_, Kind::Less) => each_term!(add, Less),
+        (BinOp::Min, Kind::TestedEqual) => each_term!(min, TestedEqual),
+        (_, Kind::TestedEqual) => each_term!(add, TestedEqual),
     }
 }

@@ -12,6 +12,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chains::{self, Chain};
+use super::narrowing::Narrowing;
 use crate::program::{BinOp, Op, Operand, Program, Reg, Stmt, free_registers, use_counts, visit};
 
 /// The most tests that one step makes.
@@ -23,68 +24,105 @@ pub(super) struct Fused<'a> {
     chains: FxHashMap<Reg, Chain<'a>>,
 }
 
-/// A comparison with a constant, as its register and the first and last value that pass.
-pub(super) fn stretch(op: &Op) -> Option<(Reg, i32, i32)> {
+/// How a register must compare with a constant.
+#[derive(Clone, Copy)]
+pub(super) enum Relation {
+    Equal,
+    Unequal,
+    Below,
+    Above,
+}
+
+/// A comparison with a constant that can go either way.
+pub(super) fn stretch(op: &Op) -> Option<(Reg, Relation, i32)> {
     use Operand::{Const, Reg};
     Some(match *op {
-        Op::Binary(BinOp::Eq, Reg(reg), Const(value)) => (reg, value, value),
-        Op::Binary(BinOp::Ne, Reg(reg), Const(value)) => {
-            (reg, value.wrapping_add(1), value.wrapping_sub(1))
+        Op::Binary(BinOp::Eq, Reg(reg), Const(value)) => (reg, Relation::Equal, value),
+        Op::Binary(BinOp::Ne, Reg(reg), Const(value)) => (reg, Relation::Unequal, value),
+        Op::Binary(BinOp::Lt, Reg(reg), Const(bound)) if bound > i32::MIN => {
+            (reg, Relation::Below, bound)
         }
-        Op::Binary(BinOp::Lt, Reg(reg), Const(bound)) => (reg, i32::MIN, bound.checked_sub(1)?),
-        Op::Binary(BinOp::Lt, Const(bound), Reg(reg)) => (reg, bound.checked_add(1)?, i32::MAX),
+        Op::Binary(BinOp::Lt, Const(bound), Reg(reg)) if bound < i32::MAX => {
+            (reg, Relation::Above, bound)
+        }
         _ => return None,
     })
 }
 
+/// A register times 1 or -1, plus a constant.
+pub(super) fn scaled(op: &Op) -> Option<(Reg, i32, i32)> {
+    match *op {
+        Op::Binary(BinOp::Add, Operand::Reg(reg), Operand::Const(plus)) => Some((reg, 1, plus)),
+        Op::Binary(BinOp::Sub, Operand::Const(plus), Operand::Reg(reg)) => Some((reg, -1, plus)),
+        _ => None,
+    }
+}
+
 impl<'a> Fused<'a> {
-    pub fn find(program: &'a Program) -> Self {
+    pub fn find(program: &'a Program, narrowing: &Narrowing) -> Self {
         let mut fused = Self {
             ops: vec![None; program.ranges.len()],
             chains: FxHashMap::default(),
         };
-        visit(&program.body, &mut |stmt| {
-            if let Stmt::Let(reg, op) = stmt
-                && (stretch(op).is_some()
-                    || matches!(op, Op::Binary(BinOp::AddFits | BinOp::SubFits, ..)))
-            {
+        let mut tests = FxHashSet::default();
+        visit(&program.body, &mut |stmt| match stmt {
+            Stmt::Let(reg, op) if stretch(op).is_some() => {
                 fused.ops[reg.index()] = Some(op);
+                tests.insert(*reg);
+            }
+            Stmt::Let(reg, op @ Op::Binary(BinOp::AddFits | BinOp::SubFits, ..)) => {
+                fused.ops[reg.index()] = Some(op)
+            }
+            _ => {}
+        });
+        let mut uses = use_counts(program);
+        // A guard reads its register's column, or those of its factors.
+        visit(&program.body, &mut |stmt| {
+            if let Stmt::Let(reg, _) = stmt
+                && narrowing.guard(*reg).is_some()
+            {
+                uses[reg.index()] += 1;
             }
         });
+        let mut chains = FxHashMap::default();
+        chains::find(&program.body, (&uses, &tests), &mut chains);
+        let inner = chains.values().flat_map(|chain| &chain.inner);
+        let mut folded: FxHashSet<Reg> = inner.clone().map(|(reg, _)| *reg).collect();
+        folded.extend(chains.keys());
+        fused.strike_off(program, &folded);
+        for chain in chains.values() {
+            fused.needs_column(chain.start);
+            for (condition, pair) in chain.terms.iter().map(|term| term.operands()) {
+                condition.into_iter().for_each(|it| fused.is_tested(it));
+                (pair.into_iter().flatten()).for_each(|it| fused.needs_column(it));
+            }
+        }
+        fused.join_links(&program.body, &uses, &folded);
+        inner.for_each(|(reg, op)| fused.ops[reg.index()] = Some(op));
+        Self { chains, ..fused }
+    }
+
+    /// Gives a column to each comparison whose value is needed, other than by the statements that are `folded`.
+    fn strike_off(&mut self, program: &Program, folded: &FxHashSet<Reg>) {
         visit(&program.body, &mut |stmt| match *stmt {
+            Stmt::Let(reg, _) if folded.contains(&reg) => {}
             Stmt::Let(_, Op::Binary(BinOp::And | BinOp::Or, a, b)) => {
-                [a, b].into_iter().for_each(|truth| fused.is_tested(truth))
+                [a, b].into_iter().for_each(|truth| self.is_tested(truth))
             }
             Stmt::Let(_, Op::Select(condition, a, b)) => {
-                fused.is_tested(condition);
-                [a, b]
-                    .into_iter()
-                    .for_each(|value| fused.needs_column(value));
+                self.is_tested(condition);
+                [a, b].into_iter().for_each(|it| self.needs_column(it));
             }
-            Stmt::Check { shown, .. } => fused.needs_column(shown),
+            Stmt::Check { shown, .. } => self.needs_column(shown),
             Stmt::If(ref branch) => {
-                fused.is_tested(branch.condition);
-                branch
-                    .results
-                    .iter()
-                    .flat_map(|merge| [merge.then, merge.otherwise])
-                    .for_each(|value| fused.needs_column(value));
+                self.is_tested(branch.condition);
+                let values = branch.results.iter().flat_map(|it| [it.then, it.otherwise]);
+                values.for_each(|it| self.needs_column(it));
             }
-            _ => stmt.each_operand(|operand| fused.needs_column(operand)),
+            _ => stmt.each_operand(|operand| self.needs_column(operand)),
         });
-        program
-            .measures
-            .iter()
-            .flat_map(|measure| [measure.value, measure.given])
-            .for_each(|value| fused.needs_column(value));
-        let uses = use_counts(program);
-        fused.join_chains(&program.body, &uses);
-
-        chains::find(&program.body, &uses, &mut fused.chains);
-        for (reg, op) in fused.chains.values().flat_map(|chain| &chain.inner) {
-            fused.ops[reg.index()] = Some(op);
-        }
-        fused
+        let measured = program.measures.iter().flat_map(|it| [it.value, it.given]);
+        measured.for_each(|it| self.needs_column(it));
     }
 
     /// The chain whose last link this is.
@@ -93,7 +131,9 @@ impl<'a> Fused<'a> {
     }
 
     /// Fuses each `and` or `or` into its only reader, if that is in the same block and has room for its tests.
-    fn join_chains(&mut self, block: &'a [Stmt], uses: &[usize]) {
+    /// A product with a constant joins the sum with a constant in the same way.
+    fn join_links(&mut self, block: &'a [Stmt], uses: &[usize], folded: &FxHashSet<Reg>) {
+        let mut products: FxHashMap<Reg, &'a Op> = FxHashMap::default();
         let mut links: FxHashMap<Operand, (&'a Op, usize)> = FxHashMap::default();
         for stmt in block {
             // Gives the tests that the operand comes to.
@@ -108,6 +148,15 @@ impl<'a> Fused<'a> {
                     _ => 1,
                 };
             match stmt {
+                Stmt::Let(reg, _) if folded.contains(reg) => {}
+                Stmt::Let(reg, op @ Op::Binary(BinOp::Mul, _, Operand::Const(_))) => {
+                    products.extend((uses[reg.index()] == 1).then_some((*reg, op)))
+                }
+                Stmt::Let(_, op) if let Some((product, ..)) = scaled(op) => {
+                    if let Some(op) = products.get(&product) {
+                        self.ops[product.index()] = Some(op);
+                    }
+                }
                 Stmt::Let(reg, op @ Op::Binary(way @ (BinOp::And | BinOp::Or), a, b)) => {
                     let first = take(*a, *way, MOST_TESTS - 1);
                     let tests = first + take(*b, *way, MOST_TESTS - first);
@@ -123,9 +172,9 @@ impl<'a> Fused<'a> {
                     }
                     [&branch.then, &branch.otherwise]
                         .into_iter()
-                        .for_each(|arm| self.join_chains(arm, uses));
+                        .for_each(|arm| self.join_links(arm, uses, folded));
                 }
-                Stmt::Loop(repeat) => self.join_chains(&repeat.body, uses),
+                Stmt::Loop(repeat) => self.join_links(&repeat.body, uses, folded),
                 _ => {}
             }
         }

@@ -1,7 +1,11 @@
 //! One worker's state: its columns, its dice, and the work that its trials have done.
 
-use super::columns::{Column, Columns, LANE_GROUP, MOST_LANES, Slot};
+use fearless_simd::Level;
+
+use super::columns::{Column, Columns, Slot};
 use super::dice::Dice;
+use super::lane::Lane;
+use super::lane_list::LaneList;
 use super::steps::{BatchPlan, WORK};
 use crate::cancel::CancelToken;
 use crate::engine::Stop;
@@ -10,43 +14,37 @@ use crate::program::{Fault, SiteId, WORK_LIMIT};
 /// After this much work in one batch, its block starts again and counts each trial's own.
 const UNCOUNTED_WORK: u64 = 100_000;
 
-/// Any mask of the first so many lanes is a stretch of this.
-static ONES_THEN_ZEROS: [i32; MOST_LANES + LANE_GROUP] = {
-    let (mut mask, mut lane) = ([0; MOST_LANES + LANE_GROUP], 0);
-    while lane < MOST_LANES {
-        mask[lane] = 1;
-        lane += 1;
-    }
-    mask
-};
+/// Why a narrow machine stops when a value is too large for it.
+pub(super) const OUTGROWN: Stop = Stop::TooLarge;
 
-pub(super) struct Machine<'a> {
+pub(super) struct Machine<'a, L> {
     pub plan: &'a BatchPlan,
     pub cancel: &'a CancelToken,
-    pub columns: Columns,
+    pub columns: Columns<L>,
     pub dice: Dice,
     /// No trial of this batch has done more work than this.
     pub most_work: u64,
-    /// Whether each trial's own work is being counted, in the column `WORK`.
+    /// Whether each trial's own work is being counted, in the column `WORK`. Only wide lanes can.
     pub counts_work: bool,
     /// The full columns that packed regions have set aside, and their results on the way back.
-    pub parked: Vec<Column>,
+    pub parked: Vec<Column<L>>,
 }
 
-impl<'a> Machine<'a> {
-    pub fn new(plan: &'a BatchPlan, cancel: &'a CancelToken) -> Self {
-        let mut columns = Columns::new(plan.slots, plan.lanes);
+impl<'a, L: Lane> Machine<'a, L> {
+    pub fn new(plan: &'a BatchPlan, level: Level, cancel: &'a CancelToken) -> Self {
+        let mut columns = Columns::new(level, plan.slots, plan.lanes);
         plan.constants
             .iter()
-            .for_each(|(slot, value)| columns.slots[*slot].fill(*value));
+            .for_each(|(slot, value)| columns.slots[*slot].fill(L::of(*value)));
         for slot in &plan.lane_numbers {
-            (columns.slots[*slot].iter_mut().zip(0..)).for_each(|(cell, lane)| *cell = lane);
+            (columns.slots[*slot].iter_mut().zip(0..))
+                .for_each(|(cell, lane)| *cell = L::wrap(lane));
         }
         Self {
             plan,
             cancel,
             columns,
-            dice: Dice::new(&plan.dice),
+            dice: Dice::new(level, &plan.dice),
             most_work: 0,
             counts_work: false,
             parked: Vec::new(),
@@ -65,35 +63,60 @@ impl<'a> Machine<'a> {
     pub fn use_lanes(&mut self, lanes: usize, mask: Slot) {
         self.columns.lanes = lanes;
         let width = self.columns.width();
-        self.columns.slots[mask][..width]
-            .copy_from_slice(&ONES_THEN_ZEROS[MOST_LANES - lanes..][..width]);
+        self.columns.slots[mask][..lanes].fill(L::ONE);
+        self.columns.slots[mask][lanes..width].fill(L::ZERO);
     }
 
-    /// Counts work: at `most` this much in any lane. `each` adds the true amounts to a column, if asked.
+    /// Counts work: at `most` this much in any lane. `each` gives a lane's true amount, if that is asked for.
     #[inline(always)]
     pub fn charge(
         &mut self,
         most: u64,
         site: SiteId,
-        each: impl FnOnce(&mut [i32], &Columns),
+        each: impl Fn(usize, &Columns<L>) -> i32,
+    ) -> Result<(), Stop> {
+        self.charge_lanes(most, site, 0..self.columns.lanes, each)
+    }
+
+    #[inline(always)]
+    pub fn charge_listed(
+        &mut self,
+        lanes: &LaneList,
+        site: SiteId,
+        most: u64,
+        each: impl Fn(usize) -> i32,
+    ) -> Result<(), Stop> {
+        self.charge_lanes(most, site, lanes.iter(), |lane, _| each(lane))
+    }
+
+    #[inline(always)]
+    pub fn charge_each(&mut self, amount: i32, mask: Slot, site: SiteId) -> Result<(), Stop> {
+        self.charge(amount as u64, site, |lane, columns| {
+            amount * columns.get(mask)[lane].get()
+        })
+    }
+
+    #[inline(always)]
+    fn charge_lanes(
+        &mut self,
+        most: u64,
+        site: SiteId,
+        lanes: impl Iterator<Item = usize>,
+        each: impl Fn(usize, &Columns<L>) -> i32,
     ) -> Result<(), Stop> {
         // Every tile of a batch does the same.
         if self.columns.first == 0 {
             self.most_work += most;
         }
-        let mut passed = self.most_work
-            > if self.counts_work {
-                WORK_LIMIT.into()
-            } else {
-                UNCOUNTED_WORK
-            };
-        if self.counts_work {
-            let mut work = self.columns.take(WORK);
+        let mut passed = self.most_work > UNCOUNTED_WORK;
+        if !L::IS_NARROW && self.counts_work {
+            let (mut work, mut greatest) = (self.columns.take(WORK), 0);
             let tile = work.tile_mut(self.columns.first, self.columns.width());
-            each(tile, &self.columns);
-            passed &= tile[..self.columns.lanes]
-                .iter()
-                .any(|work| *work > WORK_LIMIT as i32);
+            for lane in lanes {
+                let done = tile[lane].get().wrapping_add(each(lane, &self.columns));
+                (tile[lane], greatest) = (L::wrap(done), greatest.max(done));
+            }
+            passed = greatest > WORK_LIMIT as i32;
             self.columns.slots[WORK] = work;
         }
         if passed {
@@ -101,14 +124,5 @@ impl<'a> Machine<'a> {
         } else {
             Ok(())
         }
-    }
-
-    #[inline(always)]
-    pub fn charge_each(&mut self, amount: i32, mask: Slot, site: SiteId) -> Result<(), Stop> {
-        self.charge(amount as u64, site, |work, columns| {
-            work.iter_mut()
-                .zip(columns.get(mask))
-                .for_each(|(work, counts)| *work = work.wrapping_add(amount * counts));
-        })
     }
 }

@@ -1,29 +1,35 @@
 //! The batch simulator: a `Program` in, a tally of counts for each measure out.
 //!
 //! `plan` turns the program into steps over *columns*, which have one *lane* for each trial of a
-//! *batch*. `dispatch` looks at each step once and runs a plain loop over the lanes, which the
-//! compiler vectorises.
+//! *batch*. `dispatch` looks at each step once and runs a loop over the lanes, a vector
+//! at a time. Lanes are 16 bits wide while the values allow, as `narrowing` explains.
 //!
 //! Batches are run in *blocks*. Each block has a random stream of its own, named by its number, and
 //! counts only add up. So it does not matter which thread runs which block.
 
+mod arithmetic;
 mod block;
 mod by_lane;
 mod chains;
 mod columns;
+mod compress;
 mod counts;
 mod deal;
 mod dice;
 mod dispatch;
+mod draw;
 mod each_lane;
 mod fold;
 mod fusion;
 mod inputs;
 mod kernels;
+mod lane;
+mod lane_list;
+mod lookup;
 mod machine;
+mod narrowing;
 mod network;
 mod order;
-mod packed;
 mod packing;
 mod plan;
 mod pool;
@@ -31,6 +37,7 @@ mod sampler;
 mod sort;
 mod steps;
 mod straight;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod throw_each;
@@ -40,6 +47,7 @@ use std::borrow::Borrow;
 use std::hash::Hasher;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use fearless_simd::Level;
 use rand_pcg::Pcg64Mcg;
 use rayon::prelude::*;
 use siphasher::sip128::{Hasher128, SipHasher13};
@@ -47,8 +55,9 @@ use siphasher::sip128::{Hasher128, SipHasher13};
 use super::{Stop, Tally, VALUE_LIMIT};
 use crate::cancel::CancelToken;
 use crate::program::Program;
+use block::Worker;
 use counts::Counts;
-use machine::Machine;
+use lane_list::MOST_LANES;
 use steps::{BatchPlan, LaneStep};
 
 /// The trials in the smallest block, which is the one that costly programs have.
@@ -57,6 +66,7 @@ pub(crate) const BLOCK_TRIALS: u64 = 2_000;
 /// A program made ready to run, with the counts so far.
 pub(crate) struct Simulation {
     plan: BatchPlan,
+    level: Level,
     stream: Vec<u8>,
     block_trials: u64,
     done: u64,
@@ -98,6 +108,7 @@ impl Simulation {
         Self {
             block_trials: block_trials(&plan),
             plan,
+            level: Level::new(),
             stream: stream.to_vec(),
             done: 0,
             counts: Counted::new(program.measures.len()),
@@ -120,7 +131,7 @@ impl Simulation {
         // Blocks are taken in order, so every block before one that stops is run, and the first
         // fault is the one that is found.
         let work = |_| -> Outcome {
-            let (mut counted, mut machine) = (Counted::new(measures), None);
+            let (mut counted, mut worker) = (Counted::new(measures), None);
             loop {
                 let block = next.fetch_add(1, Ordering::Relaxed);
                 if block >= end {
@@ -133,9 +144,9 @@ impl Simulation {
                 } else {
                     &mut counted.short_block
                 };
-                let ran = machine
-                    .get_or_insert_with(|| Machine::new(&self.plan, cancel))
-                    .run_block(&generator(&self.stream, block), length as usize, counts);
+                let ran = worker
+                    .get_or_insert_with(|| Worker::new(&self.plan, self.level, cancel))
+                    .run_block(&generators(&self.stream, block), length as usize, counts);
                 if let Err(stop) = ran.and_then(|()| check_values(counts.iter())) {
                     next.fetch_max(end, Ordering::Relaxed);
                     return Err((block, stop));
@@ -165,16 +176,32 @@ impl Simulation {
     }
 }
 
+#[cfg(test)]
+impl Simulation {
+    /// The same simulation as each kind of CPU would run it, and in wide lanes from the start.
+    pub fn in_every_form(program: &Program, stream: &[u8]) -> impl Iterator<Item = Self> {
+        let forms = super::vectors::levels().map(|level| (level, true));
+        (forms.chain([(Level::new(), false)])).map(|(level, may_be_narrow)| {
+            let mut simulation = Self::new(program, stream);
+            simulation.level = level;
+            simulation.plan.starts_narrow &= may_be_narrow;
+            simulation
+        })
+    }
+}
+
 /// Small blocks share costly trials among threads. But each block starts every stream of dice
 /// afresh, which costs about ten operations a lane, so cheap trials need large ones.
 /// The size depends on the plan alone, and so the results do not depend on the machine.
 fn block_trials(plan: &BatchPlan) -> u64 {
     let costs = plan.steps.iter().map(LaneStep::cost);
-    match costs.fold(0, usize::saturating_add) / plan.dice.len().max(1) {
-        400.. => BLOCK_TRIALS,
-        ..80 if !plan.steps.iter().any(LaneStep::can_run_long) => 25 * BLOCK_TRIALS,
-        _ => 5 * BLOCK_TRIALS,
-    }
+    let blocks = match costs.fold(0, usize::saturating_add) / plan.dice.len().max(1) {
+        400.. if plan.lanes < MOST_LANES => 1,
+        400.. => 2,
+        ..80 if !plan.steps.iter().any(LaneStep::can_run_long) => 24,
+        _ => 6,
+    };
+    blocks * BLOCK_TRIALS
 }
 
 fn merge(counts: &mut [Counts], more: Vec<Counts>) -> Result<(), Stop> {
@@ -190,9 +217,12 @@ fn check_values(mut counts: impl Iterator<Item = impl Borrow<Counts>>) -> Result
 }
 
 /// Seeds that differ only a little give this generator correlated streams, so the seed is a hash.
-fn generator(stream: &[u8], block: u64) -> Pcg64Mcg {
-    let mut hasher = SipHasher13::new();
-    hasher.write(stream);
-    hasher.write(&block.to_le_bytes());
-    Pcg64Mcg::new(hasher.finish128().as_u128())
+fn generators(stream: &[u8], block: u64) -> [Pcg64Mcg; 2] {
+    [0, 1].map(|which| {
+        let mut hasher = SipHasher13::new();
+        hasher.write(stream);
+        hasher.write(&block.to_le_bytes());
+        hasher.write(&[which]);
+        Pcg64Mcg::new(hasher.finish128().as_u128())
+    })
 }

@@ -4,11 +4,12 @@
 //! 80. It runs on a few lanes at a time, copied side by side so that the whole list stays in the cache.
 
 use super::columns::{Columns, LANE_GROUP, Slot};
+use super::lane::Lane;
 
 /// One item's value in a group of lanes.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Row(pub [i32; LANE_GROUP]);
+pub(super) struct Row<L>(pub [L; LANE_GROUP]);
 
 /// The lower place of each pair comes first, and takes the lower value.
 pub(super) struct Network(Vec<[u32; 2]>);
@@ -46,30 +47,44 @@ impl Network {
     }
 
     #[inline(always)]
-    pub fn run(&self, rows: &mut [Row]) {
+    pub fn run<L: Lane>(&self, rows: &mut [Row<L>]) {
         for [low, high] in &self.0 {
-            let (mut a, mut b) = (rows[*low as usize].0, rows[*high as usize].0);
-            for lane in 0..LANE_GROUP {
-                (a[lane], b[lane]) = (a[lane].min(b[lane]), a[lane].max(b[lane]));
-            }
-            (rows[*low as usize].0, rows[*high as usize].0) = (a, b);
+            let (a, b) = (rows[*low as usize], rows[*high as usize]);
+            (rows[*low as usize], rows[*high as usize]) = (a.with(&b, L::min), a.with(&b, L::max));
         }
     }
 }
 
-impl Row {
-    pub const ZERO: Self = Self([0; LANE_GROUP]);
+impl<L: Lane> Row<L> {
+    pub fn splat(value: L) -> Self {
+        Self([value; LANE_GROUP])
+    }
+
+    #[inline(always)]
+    pub fn with(mut self, other: &Self, apply: impl Fn(L, L) -> L) -> Self {
+        for lane in 0..LANE_GROUP {
+            self.0[lane] = apply(self.0[lane], other.0[lane]);
+        }
+        self
+    }
 
     /// The group of lanes that starts at `first`.
     #[inline(always)]
-    pub fn load(columns: &Columns, slot: Slot, first: usize) -> Self {
-        let mut row = Self::ZERO;
-        (row.0).copy_from_slice(&columns.slots[slot][first..][..LANE_GROUP]);
+    pub fn load<From: Lane>(columns: &Columns<From>, slot: Slot, first: usize) -> Self {
+        let (mut row, values) = (Self::splat(L::ZERO), &columns.slots[slot][first..]);
+        for (own, value) in row.0.iter_mut().zip(&values[..LANE_GROUP]) {
+            *own = L::wrap(value.get());
+        }
         row
     }
 
     #[inline(always)]
-    pub fn store(self, columns: &mut Columns, slot: Slot, first: usize) {
-        columns.slots[slot][first..][..LANE_GROUP].copy_from_slice(&self.0);
+    pub fn store<Into: Lane>(self, columns: &mut Columns<Into>, slot: Slot, first: usize) {
+        for (value, own) in columns.slots[slot][first..][..LANE_GROUP]
+            .iter_mut()
+            .zip(self.0)
+        {
+            *value = Into::wrap(own.get());
+        }
     }
 }

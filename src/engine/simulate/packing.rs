@@ -15,17 +15,27 @@
 //! nest: a loop packs again each time that its lanes have thinned. Packing changes which lane gets
 //! which die, so it is decided by counted costs, never by the CPU or the clock.
 
-use super::columns::{LANE_GROUP, Lanes};
+use super::columns::LANE_GROUP;
 use super::kernels::count;
+use super::lane::Lane;
+use super::lane_list::LaneList;
 use super::machine::Machine;
 use super::steps::{Region, WORK};
 use crate::engine::Stop;
+use crate::engine::vectors::vectorised;
 
-/// For one lane, in simple operations: listing the masked lanes, and moving one value in or out.
-const LISTING_COST: usize = 5;
-const MOVING_COST: usize = 8;
+/// For one lane, in simple operations: listing the masked lanes, and moving a value by itself or in a shuffle.
+const LISTING_COST: usize = 4;
+const MOVING_COST: usize = 14;
+const SHUFFLING_COST: usize = 3;
+/// What it costs to start on a column, however few its lanes.
+const COLUMN_COST: usize = 800;
 
-impl Machine<'_> {
+impl<L: Lane> Machine<'_, L> {
+    pub fn count(&self, mask: &[L]) -> usize {
+        vectorised!(self.columns.level, simd => count(simd, mask))
+    }
+
     /// Whether the lanes saved, each at `saving`, are worth moving the others together and back.
     pub fn is_worth_packing(&self, region: &Region, active: usize, saving: usize) -> bool {
         let (width, moved) = (
@@ -33,7 +43,8 @@ impl Machine<'_> {
             region.inputs.len() + region.outputs.len(),
         );
         let saved = (width - active.next_multiple_of(LANE_GROUP)).saturating_mul(saving);
-        saved > width * LISTING_COST + moved * (active * MOVING_COST + 300)
+        let moving = (active * MOVING_COST).min(width * SHUFFLING_COST);
+        saved > width * LISTING_COST + moved * (moving + COLUMN_COST)
     }
 
     /// Whether a look at the first few lanes shows that a region is needed, and not worth packing.
@@ -42,7 +53,8 @@ impl Machine<'_> {
         const SAMPLE: usize = 128;
         let mask = self.columns.get(region.mask);
         mask.first_chunk::<SAMPLE>().is_some_and(|sample| {
-            let fewest_likely = count(sample).saturating_sub(SAMPLE / 16) * mask.len() / SAMPLE;
+            let fewest_likely =
+                self.count(sample).saturating_sub(SAMPLE / 16) * mask.len() / SAMPLE;
             fewest_likely > 0 && !self.is_worth_packing(region, fewest_likely, region.cost)
         })
     }
@@ -66,13 +78,13 @@ impl Machine<'_> {
         if !is_all {
             lanes
                 .iter()
-                .for_each(|lane| self.columns.slots[region.mask][lane] = 0);
+                .for_each(|lane| self.columns.slots[region.mask][lane] = L::ZERO);
         }
         self.columns.release_list(lanes);
         Ok(())
     }
 
-    fn move_in(&mut self, region: &Region, lanes: &Lanes) {
+    fn move_in(&mut self, region: &Region, lanes: &LaneList) {
         for slot in region
             .inputs
             .iter()
@@ -90,7 +102,7 @@ impl Machine<'_> {
         self.use_lanes(lanes.len(), region.mask);
     }
 
-    fn move_out(&mut self, region: &Region, lanes: &Lanes) {
+    fn move_out(&mut self, region: &Region, lanes: &LaneList) {
         let work = self.counts_work.then_some(WORK);
         // Our parked columns are the last. The packed outputs join them, before the full columns
         // return to slots that may be the same.

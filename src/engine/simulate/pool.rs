@@ -2,17 +2,18 @@
 
 use super::columns::Slot;
 use super::dice::Die;
+use super::lookup::LookupTable;
 use crate::program::{Faces, Keep, Operand, Range, Reading, Roll, SiteId, Window};
 
 /// The most dice that are held in order, each in a column.
 const MOST_RANKED: usize = 32;
-/// Stands for a die that a lane does not roll, and sorts below any that it does.
-pub(super) const ABSENT: i32 = i32::MIN;
 pub(super) const NO_FACE: Range = Range { low: 1, high: 0 };
 
 pub(super) struct DicePool {
     pub die: Die,
-    pub listed: Option<std::sync::Arc<[i32]>>,
+    pub listed: Option<LookupTable>,
+    /// The furthest from 0 that a face can be.
+    pub largest_face: u32,
     pub count: Slot,
     pub most_dice: usize,
     pub reroll_once: Range,
@@ -48,11 +49,6 @@ pub(super) enum Score {
     Dice,
 }
 
-#[inline(always)]
-pub(super) fn shows(faces: Range, face: i32) -> bool {
-    (faces.low <= face) & (face <= faces.high)
-}
-
 impl DicePool {
     /// `None` where the roll has to be thrown lane by lane.
     pub fn new(
@@ -79,7 +75,7 @@ impl DicePool {
         };
         let is_ranked = !roll.keeps.is_empty() || roll.reading == Reading::Dice;
         if roll.can_overflow(ranges)
-            || (is_ranked && (explodes != NO_FACE || roll.faces.range(ranges).low == ABSENT))
+            || (is_ranked && (explodes != NO_FACE || roll.faces.range(ranges).low == i32::MIN))
         {
             return None;
         }
@@ -90,12 +86,18 @@ impl DicePool {
             return None;
         }
         let most_dice = Range::of(roll.count, ranges).high.max(0) as usize;
+        let faces = roll.faces.range(ranges);
         Some(Self {
             die,
             listed: match &roll.faces {
-                Faces::Listed(faces) => Some(faces.clone()),
+                Faces::Listed(faces) => Some(LookupTable::new(1, faces.clone())),
                 Faces::Sides(_) => None,
             },
+            largest_face: faces
+                .low
+                .unsigned_abs()
+                .max(faces.high.unsigned_abs())
+                .max(1),
             most_dice,
             reroll_once: fixed(roll.reroll_once)?,
             reroll: fixed(roll.reroll)?,
@@ -122,6 +124,14 @@ impl DicePool {
         })
     }
 
+    /// The column of the least face that hits, if hits are counted.
+    pub fn least_hit(&self) -> Option<Slot> {
+        match self.score {
+            Score::Count { least, .. } => Some(least),
+            Score::Total | Score::Dice => None,
+        }
+    }
+
     pub fn can_run_long(&self) -> bool {
         self.most_dice > MOST_RANKED
     }
@@ -131,7 +141,7 @@ impl DicePool {
             .iter()
             .filter(|faces| **faces != NO_FACE)
             .count();
-        let each = 6 + 10 * lists + self.ranking.map_or(0, |ranking| ranking.held);
+        let each = 8 + 20 * lists + self.ranking.map_or(0, |ranking| ranking.held);
         self.most_dice.min(12) * each + if self.explodes == NO_FACE { 2 } else { 25 }
     }
 }
@@ -140,7 +150,7 @@ impl DicePool {
 fn faces_in(faces: &Faces, ranges: &[Range], window: Range) -> f64 {
     match faces {
         Faces::Listed(faces) => {
-            faces.iter().filter(|face| shows(window, **face)).count() as f64 / faces.len() as f64
+            faces.iter().filter(|face| window.contains(**face)).count() as f64 / faces.len() as f64
         }
         Faces::Sides(sides) => {
             let sides = Range::of(*sides, ranges);
@@ -152,9 +162,9 @@ fn faces_in(faces: &Faces, ranges: &[Range], window: Range) -> f64 {
 }
 
 impl Ranking {
-    /// What faces are multiplied by to put the best first. Were it known to be 1, there would be a masked store.
+    /// What faces are multiplied by to put the best first.
     pub fn sign(self) -> i32 {
-        std::hint::black_box(if self.lowest { -1 } else { 1 })
+        if self.lowest { -1 } else { 1 }
     }
 
     fn of(roll: &Roll, most_dice: usize) -> Option<Self> {

@@ -10,12 +10,11 @@
 //!
 //! An outcome's outputs are packed into one code, so a draw is one look-up however many it has.
 
-use std::sync::Arc;
-
+use fearless_simd::prelude::*;
 use rand::Rng;
 use rand_pcg::Pcg64Mcg;
 
-use super::kernels::{pick, update};
+use super::lane::Lane;
 use crate::program::{Range, Table};
 
 const FINE_BITS: u32 = 10;
@@ -33,8 +32,27 @@ pub(super) struct Sampler {
 
 /// How one output is read from an outcome's code.
 pub(super) enum Field {
-    Bits { shift: u32, keep: u32, plus: i32 },
-    Listed(Arc<[i32]>),
+    Bits { shift: u32, keep: i32, plus: i32 },
+    Listed(Vec<i32>),
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn read<L: Lane>(&self, out: &mut [L], codes: &[i32]) {
+        let lanes = out.iter_mut().zip(codes);
+        match *self {
+            Self::Bits { shift, keep, plus } => {
+                for (out, code) in lanes {
+                    *out = L::wrap((code.wrapping_shr(shift) & keep).wrapping_add(plus));
+                }
+            }
+            Self::Listed(ref values) => {
+                for (out, code) in lanes {
+                    *out = L::wrap(values[*code as usize]);
+                }
+            }
+        }
+    }
 }
 
 impl Sampler {
@@ -74,32 +92,39 @@ impl Sampler {
         1 << self.bits
     }
 
-    /// Takes each lane's bucket, from 1, in `out`, and leaves its outcome's code there.
+    /// Gives the code of each lane's outcome, from its bucket, which counts from 1.
     #[inline(always)]
-    pub fn draw(&self, out: &mut [i32], keys: &[i32], mask: &[i32], generator: &mut Pcg64Mcg) {
+    pub fn draw<S: Simd, L: Lane>(
+        &self,
+        simd: S,
+        out: &mut [i32],
+        buckets: &[L],
+        [keys, mask]: [&[L]; 2],
+        generator: &mut Pcg64Mcg,
+    ) {
         if let Ok(row) = <&[i32; 1 << FINE_BITS]>::try_from(&self.buckets[..]) {
-            out.iter_mut()
-                .for_each(|out| *out = row[out.wrapping_sub(1) as usize % row.len()]);
+            for (out, bucket) in out.iter_mut().zip(buckets) {
+                *out = row[bucket.index().wrapping_sub(1) % row.len()];
+            }
         } else {
             let (last_row, bits) = (self.odd_ends.len() as i32 - 1, self.bits);
-            update(out, keys, mask, |bucket, key, counts| {
-                pick(counts != 0, key.max(0).min(last_row), 0)
-                    .wrapping_shl(bits)
-                    .wrapping_add(bucket)
-                    .wrapping_sub(1)
-            });
+            for (((out, bucket), key), counts) in out.iter_mut().zip(buckets).zip(keys).zip(mask) {
+                let row = key.get().max(0).min(last_row) & counts.get().wrapping_neg();
+                *out = (row.wrapping_shl(bits).wrapping_add(bucket.get())).wrapping_sub(1);
+            }
             let buckets = &self.buckets[..];
-            out.iter_mut()
-                .for_each(|out| *out = buckets[*out as u32 as usize]);
+            for out in &mut *out {
+                *out = buckets[*out as u32 as usize];
+            }
         }
         // Shared buckets are rare, so they are found as bits, with no branch for each lane.
-        for group in out.chunks_mut(64) {
+        for lanes in out.chunks_mut(64) {
             let mut shared = 0_u64;
-            for (lane, code) in group.iter().enumerate() {
-                shared |= u64::from(*code < 0) << (lane % 64);
+            for group in i32::groups(lanes).iter().rev() {
+                shared = shared << group.len() | i32::load(simd, group).simd_lt(0).to_bitmask();
             }
             while shared != 0 {
-                let code = &mut group[shared.trailing_zeros() as usize];
+                let code = &mut lanes[shared.trailing_zeros() as usize];
                 *code = self.odd_end(!*code as usize, generator);
                 shared &= shared - 1;
             }
@@ -142,10 +167,7 @@ fn encode(table: &Table) -> (Vec<i32>, Vec<Field>) {
     if ranges.iter().map(bits).sum::<u32>() > 31 {
         return (
             (0..count as i32).collect(),
-            columns
-                .into_iter()
-                .map(|values| Field::Listed(values.into()))
-                .collect(),
+            columns.into_iter().map(Field::Listed).collect(),
         );
     }
     let (mut codes, mut fields, mut shift) = (vec![0; count], Vec::new(), 0);
@@ -156,7 +178,7 @@ fn encode(table: &Table) -> (Vec<i32>, Vec<Field>) {
             .for_each(|(code, value)| *code |= (value - range.low) << shift);
         fields.push(Field::Bits {
             shift,
-            keep: (1 << bits(range)) - 1,
+            keep: ((1_u32 << bits(range)) - 1) as i32,
             plus: range.low,
         });
         shift += bits(range);

@@ -7,14 +7,18 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
+use super::arithmetic::Divisor;
 use super::columns::Slot;
 use super::dice::Die;
+use super::draw::Draw;
 use super::fold::Fold;
 use super::inputs::{Input, Test, Tests};
+use super::lane::Constant;
+use super::lookup::LookupTable;
 use super::network::Network;
-use super::packed::PackedTable;
 use super::pool::DicePool;
-use super::sampler::Sampler;
 use crate::program::{BinOp, Range, Roll, SiteId};
 
 /// The mask of the whole batch.
@@ -29,8 +33,11 @@ pub(super) struct BatchPlan {
     pub slots: usize,
     /// Trials in a batch.
     pub lanes: usize,
+    pub smallest_tile: usize,
+    /// Whether to try narrow lanes first.
+    pub starts_narrow: bool,
     /// Columns that hold one value throughout.
-    pub constants: Vec<(Slot, i32)>,
+    pub constants: Vec<(Slot, Constant)>,
     /// Columns that hold each lane's own number.
     pub lane_numbers: Vec<Slot>,
     /// The sides of each die that has a stream of its own.
@@ -57,67 +64,52 @@ pub(super) enum ColumnStep {
         a: Slot,
         b: Input,
     },
-    /// A constant on the left.
-    Reversed {
-        op: BinOp,
-        out: Slot,
-        a: i32,
-        b: Slot,
-    },
-    /// `((from - less) * times >> shift & keep) + plus`, unsigned: a quick division, or a field of bits.
-    Scale {
+    Linear {
         out: Slot,
         from: Slot,
-        less: i32,
-        times: u32,
-        shift: u32,
-        keep: u32,
-        plus: i32,
+        times: Constant,
+        plus: Constant,
     },
-    /// Whether all the tests pass, or where `flip` is 1 whether they do not. A `bool` there vectorises badly.
+    Divide {
+        out: Slot,
+        from: Slot,
+        by: Divisor,
+        gives_remainder: bool,
+    },
+    /// Whether all the tests pass, or with `flips` whether they do not.
     All {
         out: Slot,
         tests: Tests,
-        flip: i32,
+        flips: bool,
     },
     Select {
         out: Slot,
         condition: Test,
-        then: Input,
-        otherwise: Input,
+        /// For the lanes that pass, and for the rest.
+        arms: [Input; 2],
     },
-    /// Lanes that fail the condition keep what they had.
+    /// Lanes outside the mask keep what they had.
     Overwrite {
         out: Slot,
-        condition: Test,
-        from: Input,
+        mask: Slot,
+        from: Slot,
     },
     Fold {
         out: Slot,
         fold: Box<Fold>,
     },
-    /// Overwrites the item at each lane's position, where these four are at `first` and the next three.
-    StoreInFour {
-        items: [Slot; 4],
-        first: i32,
-        position: Slot,
-        from: Slot,
-    },
+    Store(StoreInFew),
+    /// The items start at the position `first`.
     Choose {
         out: Slot,
         position: Slot,
-        items: Vec<Slot>,
+        first: i32,
+        items: Arc<[Slot]>,
     },
     Lookup {
         out: Slot,
         index: Slot,
-        first: i32,
-        values: Arc<[i32]>,
-    },
-    PackedLookup {
-        out: Slot,
-        index: Slot,
-        table: PackedTable,
+        table: Arc<LookupTable>,
     },
     Throw {
         out: Slot,
@@ -125,13 +117,7 @@ pub(super) enum ColumnStep {
         mask: Slot,
         site: SiteId,
     },
-    Draw {
-        out: Slot,
-        key: Slot,
-        die: Die,
-        mask: Slot,
-        sampler: Box<Sampler>,
-    },
+    Draw(Box<Draw>),
     /// Faults in any lane that passes all the tests, of which the first is its mask.
     Check {
         fails: Tests,
@@ -146,6 +132,21 @@ pub(super) enum ColumnStep {
         mask: Slot,
         site: SiteId,
     },
+    /// Stops a narrow machine unless the value, or its product with another, is sure to be small.
+    Guard {
+        value: Slot,
+        times: Option<Slot>,
+        mask: Slot,
+    },
+}
+
+/// Overwrites the item at each masked lane's position, where these are at `first` and the places after it.
+pub(super) struct StoreInFew {
+    pub items: SmallVec<[Slot; 4]>,
+    pub first: i32,
+    pub position: Slot,
+    pub mask: Slot,
+    pub from: Slot,
 }
 
 pub(super) enum LaneStep {
@@ -179,6 +180,7 @@ pub(super) struct LaneAccess {
     pub position: Slot,
     /// Where each lane is in the items' columns, which packing may have left as they were.
     pub lanes: Slot,
+    pub mask: Slot,
 }
 
 /// With no network, each lane is done by itself.
@@ -190,33 +192,21 @@ pub(super) struct LaneOrder {
     pub ties: usize,
 }
 
-/// With no network, each lane is done by itself.
 pub(super) struct LaneSort {
     pub items: Vec<Slot>,
     /// Each output's place among the sorted items.
     pub places: Vec<usize>,
     pub outputs: Vec<Slot>,
-    pub network: Option<Network>,
+    pub network: Network,
 }
 
 pub(super) struct LaneDeal {
     pub size: usize,
     /// One for each card drawn, or none if each lane is done by itself.
     pub dice: Vec<Die>,
-    /// Columns to work in, one for each card drawn.
+    /// Where each card drawn is in the deck.
     pub positions: Vec<Slot>,
-    /// Each field of the deck, with its outputs.
-    pub fields: Vec<(Cards, Vec<Slot>)>,
     pub site: SiteId,
-}
-
-/// One field of every card in a deck.
-pub(super) enum Cards {
-    /// The numbers after this one.
-    InOrder(i32),
-    Packed(PackedTable),
-    Fixed(Vec<i32>),
-    Rolled(Vec<Slot>),
 }
 
 /// Steps that are passed over where no lane needs them, and run on the masked lanes alone where few do.
@@ -264,16 +254,15 @@ impl LaneStep {
     pub fn cost(&self) -> usize {
         match self {
             Self::Straight(steps) => steps.iter().map(ColumnStep::cost).sum(),
-            Self::Gather { .. } | Self::Scatter { .. } => 10,
+            // These pass over the lanes outside their mask, so packing saves little.
+            Self::Gather { .. } | Self::Scatter { .. } => 4,
             Self::Pool(pool) => pool.cost(),
             Self::Roll { .. } => 8,
-            Self::Order(order, _) => order.items.len() * 12,
-            Self::Sort(sort, _) => (sort.network.as_ref())
-                .map_or(sort.items.len() * 30, |it| it.len() + sort.items.len()),
-            Self::Deal(deal, _) => {
-                deal.positions.len()
-                    * (4 + deal.positions.len().min(64) / 2 + 4 * deal.fields.len())
+            Self::Order(order, _) => order.items.len() * 24,
+            Self::Sort(sort, _) => {
+                (2 * sort.network.len() + sort.items.len()).min(sort.items.len() * 40)
             }
+            Self::Deal(deal, _) => deal.positions.len() * (6 + deal.positions.len().min(128) / 2),
             Self::Guarded(region) => 1 + region.cost / 2,
             Self::Loop(repeat) => repeat.turn.cost.saturating_mul(4),
         }
@@ -286,27 +275,23 @@ impl ColumnStep {
             Self::Binary {
                 op: BinOp::Div | BinOp::Mod,
                 ..
-            }
-            | Self::Reversed {
-                op: BinOp::Div | BinOp::Mod,
-                ..
             } => 12,
-            Self::Choose { items, .. } => items.len().min(32) / 2 + 1,
-            Self::All { tests, .. } | Self::Check { fails: tests, .. } => tests.len().div_ceil(2),
+            Self::Divide { .. } => 2,
+            Self::Choose { items, .. } => items.len().next_multiple_of(4),
+            Self::All { tests, .. } | Self::Check { fails: tests, .. } => tests.len(),
             Self::Fold { fold, .. } => fold.cost(),
-            Self::StoreInFour { .. } => 3,
-            Self::Lookup { .. } => 8,
-            Self::PackedLookup { .. } => 2,
+            Self::Store(store) => 1 + store.items.len(),
+            Self::Lookup { table, .. } => table.cost(),
             Self::Throw {
                 die: Die::Stream(_),
                 ..
-            } => 3,
+            } => 5,
             Self::Throw {
                 die: Die::FewSides(..),
                 ..
-            } => 8,
-            Self::Throw { .. } => 30,
-            Self::Draw { .. } => 18,
+            } => 14,
+            Self::Throw { .. } => 60,
+            Self::Draw(_) => 36,
             _ => 1,
         }
     }

@@ -2,19 +2,23 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rand::Rng;
+use fearless_simd::Level;
+use rand::{Rng, RngExt};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::columns::{Columns, MOST_LANES};
-use super::dice::{Dice, Die};
+use super::arithmetic::{self, Divisor};
+use super::columns::Columns;
+use super::dice::{Dice, Die, STREAM_LENGTH};
 use super::inputs::Input;
-use super::kernels;
-use super::packed::PackedTable;
+use super::lane::{Lane, SMALL};
+use super::lane_list::LaneList;
+use super::lookup::LookupTable;
 use super::sampler::Sampler;
 use super::steps::LaneStep;
-use super::{Simulation, generator};
+use super::{Simulation, generators};
 use crate::cancel::CancelToken;
 use crate::engine::tests::program;
+use crate::engine::vectors::{levels, vectorised};
 use crate::engine::{Stop, Tally};
 use crate::program::{BinOp, Table};
 
@@ -44,7 +48,7 @@ fn euclid(a: i64, b: i64) -> i64 {
 #[test]
 fn vector_arithmetic_agrees_with_wide_integers() {
     let (a, b): (Vec<i32>, Vec<i32>) = EDGES.iter().flat_map(|a| EDGES.map(|b| (*a, b))).unzip();
-    let mut columns = Columns::new(1, a.len());
+    let mut columns = Columns::new(Level::new(), 1, a.len());
     columns.slots[0][..b.len()].copy_from_slice(&b);
     let floor = |a: i64, b: i64| {
         (b != 0).then(|| {
@@ -65,7 +69,7 @@ fn vector_arithmetic_agrees_with_wide_integers() {
         BinOp::Gcd,
     ] {
         let mut out = vec![0; a.len()];
-        kernels::binary(op, &mut out, &a, Input::Column(0), &columns);
+        vectorised!(columns.level, simd => arithmetic::binary(simd, op, &mut out, (&a, Input::Column(0)), &columns));
         for ((&a, &b), found) in a.iter().zip(&b).zip(out) {
             let (x, y) = (i64::from(a), i64::from(b));
             let expected = match op {
@@ -88,25 +92,77 @@ fn vector_arithmetic_agrees_with_wide_integers() {
 }
 
 #[test]
-fn a_packed_table_reads_as_the_plain_one() {
-    for (len, spread) in [
-        (3, 60_000),
-        (10, 7),
-        (11, 7),
-        (8, 16),
-        (16, 200),
-        (32, 9),
-        (128, 2),
-    ] {
-        let values: Vec<i32> = (0..len).map(|place| place * 7_919 % spread - 5).collect();
-        let indices: Vec<i32> = (-9..140).chain(EDGES).collect();
-        let mut out = vec![0; indices.len()];
-        PackedTable::new(-3, &values)
-            .unwrap()
-            .read(&mut out, &indices);
-        let plain =
-            |index: &i32| values[(i64::from(*index) + 3).clamp(0, i64::from(len) - 1) as usize];
-        assert_eq!(out, indices.iter().map(plain).collect::<Vec<_>>());
+fn dividing_by_a_constant_rounds_down_in_either_width() {
+    fn check<L: Lane>(by: i32, values: impl Iterator<Item = i32>) {
+        let values: Vec<L> = values.map(L::wrap).collect();
+        let (mut quotients, mut rests) = (values.clone(), values.clone());
+        let divisor = Divisor::new(by).unwrap();
+        divisor.divide(&mut quotients, &values, false);
+        divisor.divide(&mut rests, &values, true);
+        for ((value, quotient), rest) in values.iter().zip(quotients).zip(rests) {
+            let value = value.get();
+            let expected = (value.div_euclid(by), value.rem_euclid(by));
+            assert_eq!((quotient.get(), rest.get()), expected, "{value} / {by}");
+        }
+    }
+    for by in (2..70).chain([127, 128, 129, 1_000, 8_191, 8_192, 8_193, SMALL.high]) {
+        check::<i16>(by, SMALL.low..=SMALL.high);
+    }
+    for by in (2..70).chain([46_341, 65_537, 1 << 30, (1 << 30) + 1, i32::MAX]) {
+        let multiples = [i32::MIN, i32::MAX].map(|end| end / by * by);
+        let near = multiples.map(|it| it.saturating_sub(1)..=it.saturating_add(1));
+        check::<i32>(by, near.into_iter().flatten().chain(EDGES));
+    }
+}
+
+#[test]
+fn a_table_in_pages_reads_as_the_plain_one() {
+    fn check<L: Lane>(level: Level, values: &[i32]) {
+        let indices: Vec<L> = (-20..300).map(L::wrap).collect();
+        let (mut out, table) = (indices.clone(), LookupTable::new(-3, values.into()));
+        vectorised!(level, simd => table.read(simd, &mut out, &indices));
+        for (index, found) in indices.iter().zip(out) {
+            let place = (index.get() + 3).clamp(0, values.len() as i32 - 1);
+            assert_eq!(found.get(), values[place as usize], "{values:?}");
+        }
+    }
+    for len in [1, 3, 16, 17, 33, 128, 129, 256, 257] {
+        for spread in [2, 256, 257, 16_000, 70_000, 20_000_000] {
+            let values: Vec<i32> = (0..len).map(|at| at * 1_007_919 % spread - 5).collect();
+            for level in levels() {
+                check::<i32>(level, &values);
+                if spread < SMALL.high {
+                    check::<i16>(level, &values);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn listed_lanes_move_together_and_back() {
+    fn check<L: Lane>(level: Level, chance: f64) {
+        let [mut generator, _] = generators(b"lanes", 0);
+        let mask: Vec<L> = (0..320)
+            .map(|_| generator.random_bool(chance).into())
+            .collect();
+        let values: Vec<L> = (1..=320).map(L::wrap).collect();
+        let (mut lanes, mut packed) = (LaneList::new(level), vec![L::ZERO; 320]);
+        lanes.fill(&mask);
+        lanes.gather(&values, &mut packed);
+        let chosen: Vec<usize> = (0..320).filter(|lane| mask[*lane] == L::ONE).collect();
+        assert_eq!(lanes.iter().collect::<Vec<_>>(), chosen);
+        assert!((chosen.iter().zip(&packed)).all(|(lane, value)| *value == values[*lane]));
+        let mut spread = vec![L::LEAST; 320];
+        lanes.scatter(&packed, &mut spread);
+        let expected = |lane: usize| [L::LEAST, values[lane]][mask[lane].index()];
+        assert!((0..320).all(|lane| spread[lane] == expected(lane)));
+    }
+    for level in levels() {
+        for chance in [0.0, 0.05, 0.5, 0.95, 1.0] {
+            check::<i16>(level, chance);
+            check::<i32>(level, chance);
+        }
     }
 }
 
@@ -122,14 +178,18 @@ fn a_table_keeps_outcomes_that_fill_no_bucket() {
     let (sampler, _) = Sampler::new(&Table {
         rows: vec![row(4), row(0)],
     });
-    let (mut generator, mut seen) = (generator(b"table", 0), [0.0; 4]);
+    let ([mut generator, _], mut seen) = (generators(b"table", 0), [0.0; 4]);
+    let buckets: Vec<i32> = (1..=sampler.buckets())
+        .cycle()
+        .take(STREAM_LENGTH)
+        .collect();
     for _ in 0..4_000 {
-        let mut out: Vec<i32> = (1..=sampler.buckets()).cycle().take(MOST_LANES).collect();
-        sampler.draw(&mut out, &[1; MOST_LANES], &[1; MOST_LANES], &mut generator);
+        let (mut out, ones) = ([0; STREAM_LENGTH], &[1; STREAM_LENGTH][..]);
+        vectorised!(Level::new(), simd => sampler.draw(simd, &mut out, &buckets, [ones; 2], &mut generator));
         out.into_iter().for_each(|code| seen[code as usize] += 1.0);
     }
     for (seen, chance) in seen.into_iter().zip(chances) {
-        let expected: f64 = chance * 4_000.0 * MOST_LANES as f64;
+        let expected: f64 = chance * 4_000.0 * STREAM_LENGTH as f64;
         assert!(
             (seen - expected).abs() < 4.0 * expected.sqrt(),
             "{seen} for {chance}"
@@ -141,12 +201,15 @@ fn a_table_keeps_outcomes_that_fill_no_bucket() {
 #[test]
 fn dice_from_one_random_number_are_independent() {
     for sides in [2, 3, 6, 10, 20, 100] {
-        let (mut dice, columns) = (Dice::new(&[sides]), Columns::new(0, MOST_LANES));
-        dice.restart(&generator(b"pairs", 0));
+        let (mut dice, columns) = (
+            Dice::new(Level::new(), &[sides]),
+            Columns::<i32>::new(Level::new(), 0, 0),
+        );
+        dice.restart(&generators(b"pairs", 0));
         let mut pairs = vec![0.0; (sides * sides) as usize];
         for _ in 0..500 {
             let [first, second] = [(); 2].map(|()| {
-                let mut faces = [0; MOST_LANES];
+                let mut faces = [0; STREAM_LENGTH];
                 dice.throw(Die::Stream(0), &mut faces, &columns, &[]);
                 faces
             });
@@ -155,7 +218,7 @@ fn dice_from_one_random_number_are_independent() {
                 .zip(second)
                 .for_each(|(a, b)| pairs[((a - 1) * sides + b - 1) as usize] += 1.0);
         }
-        let each = (500 * MOST_LANES) as f64 / pairs.len() as f64;
+        let each = (500 * STREAM_LENGTH) as f64 / pairs.len() as f64;
         let statistic: f64 = pairs
             .iter()
             .map(|seen| (seen - each) * (seen - each) / each)
@@ -168,9 +231,14 @@ fn dice_from_one_random_number_are_independent() {
 }
 
 #[test]
-fn neighbouring_blocks_share_no_bits() {
+fn neighbouring_generators_share_no_bits() {
     let agreeing = |block: u64| {
-        let (mut a, mut b) = (generator(b"seed", block), generator(b"seed", block + 1));
+        let [[mut a, second], [next, _]] = [block, block + 1].map(|it| generators(b"seed", it));
+        let mut b = if block.is_multiple_of(2) {
+            second
+        } else {
+            next
+        };
         (0..1_000)
             .map(|_| (a.next_u64() ^ b.next_u64()).count_zeros())
             .sum::<u32>()
@@ -213,16 +281,16 @@ fn total(simulation: &Simulation) -> u64 {
 
 #[test]
 fn costly_trials_come_in_small_blocks_and_cheap_ones_in_large() {
-    assert_eq!(simulation(COSTLY).block_trials, 2_000);
-    assert_eq!(simulation("1000d6").block_trials, 10_000);
-    assert_eq!(simulation("d20 + 5 >= 15").block_trials, 50_000);
+    assert_eq!(simulation(COSTLY).block_trials, 4_000);
+    assert_eq!(simulation("1000d6").block_trials, 12_000);
+    assert_eq!(simulation("d20 + 5 >= 15").block_trials, 48_000);
 }
 
 #[test]
 fn neither_threads_nor_stops_on_the_way_change_a_result() {
     for (script, stops) in [
         ("3d6", [10_000, 70_001, 110_000]),
-        (COSTLY, [7, 2_500, 6_100]),
+        (COSTLY, [7, 4_500, 12_100]),
     ] {
         let run = |threads: usize, stops: &[u64]| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
@@ -287,4 +355,35 @@ fn a_die_with_rolled_sides_is_fair() {
         .filter(|(face, _)| up_to(*face) - up_to(face - 1) == 66);
     let share = favoured.map(|(_, count)| count).sum::<u64>() as f64 / 2e6;
     assert!((share - 0.536).abs() < 0.0015, "{share}");
+}
+
+#[test]
+fn a_large_constant_that_is_only_compared_leaves_the_lanes_narrow() {
+    let is_narrow = |script: &str| simulation(script).plan.starts_narrow;
+    let grows = "let n = d6; while d6 > 1 { n *= 2 }";
+    assert!(is_narrow(
+        "min([if d2 == 1 { d6 } else { 999999 } for i in 1..3]) == 2"
+    ));
+    assert!(is_narrow(&format!(
+        "{grows}; clamp(n, -999999, 999999) + 1"
+    )));
+    assert!(!is_narrow(&format!("{grows}; max(n, 999999) + 1")));
+}
+
+/// Of the 65,536 fractions, each number of sides here leaves some over, which must be drawn again.
+#[test]
+fn every_face_of_a_streamed_die_is_as_likely() {
+    for sides in [3, 7, 10, 41, 255, 1_000, 4_095] {
+        let (mut dice, mut faces) = (Dice::new(Level::new(), &[sides]), vec![0_i16; 4 << 20]);
+        dice.restart(&generators(b"faces", 0));
+        dice.throw_stream(0, &mut faces);
+        let mut seen = vec![0.0; sides as usize];
+        faces
+            .iter()
+            .for_each(|face| seen[*face as usize - 1] += 1.0);
+        let each = faces.len() as f64 / f64::from(sides);
+        let statistic: f64 = seen.iter().map(|it| (it - each) * (it - each) / each).sum();
+        let chance = ChiSquared::new(f64::from(sides - 1)).unwrap().sf(statistic);
+        assert!((1e-4..1.0 - 1e-4).contains(&chance), "d{sides}: {chance}");
+    }
 }

@@ -2,10 +2,11 @@
 
 use super::columns::Slot;
 use super::dice::one_die;
-use super::machine::Machine;
+use super::lane::{Lane, SMALL};
+use super::machine::{Machine, OUTGROWN};
 use crate::engine::Stop;
 use crate::engine::throw::{DiceSource, throw_roll};
-use crate::program::{Operand, Roll, WORK_LIMIT};
+use crate::program::{Operand, Range, Roll, WORK_LIMIT};
 
 struct CountingDice<'a> {
     generator: &'a mut rand_pcg::Pcg64Mcg,
@@ -20,12 +21,13 @@ impl DiceSource for CountingDice<'_> {
 }
 
 /// Throws a roll, whose registers are slots, in one lane after another.
-pub(super) fn throw_each(machine: &mut Machine, roll: &Roll, mask: Slot) -> Result<(), Stop> {
-    let (mut throws, mut lanes, mut dice) = (
-        machine.columns.spare(),
-        machine.columns.spare_list(),
-        Vec::new(),
-    );
+pub(super) fn throw_each<L: Lane>(
+    machine: &mut Machine<L>,
+    roll: &Roll,
+    mask: Slot,
+) -> Result<(), Stop> {
+    let (mut lanes, mut dice) = (machine.columns.spare_list(), Vec::new());
+    let mut throws = vec![0; machine.columns.width()];
     lanes.fill(machine.columns.get(mask));
     for lane in lanes.iter() {
         machine.check_cancel()?;
@@ -34,21 +36,20 @@ pub(super) fn throw_each(machine: &mut Machine, roll: &Roll, mask: Slot) -> Resu
             throws: 0,
         };
         let read = |operand: Operand| match operand {
-            Operand::Reg(slot) => machine.columns.slots[slot.index()][lane],
+            Operand::Reg(slot) => machine.columns.slots[slot.index()][lane].get(),
             Operand::Const(value) => value,
         };
         throw_roll(roll, read, &mut source, &mut dice).map_err(Stop::Fault)?;
         throws[lane] = source.throws as i32;
-        roll.outputs
-            .iter()
-            .zip(&dice)
-            .for_each(|(slot, value)| machine.columns.slots[slot.index()][lane] = *value);
+        if L::IS_NARROW && !Range::around(&dice).within(SMALL) {
+            return Err(OUTGROWN);
+        }
+        for (slot, value) in roll.outputs.iter().zip(&dice) {
+            machine.columns.slots[slot.index()][lane] = L::wrap(*value);
+        }
     }
-    let most = lanes.iter().map(|lane| throws[lane]).max().unwrap_or(0);
-    machine.charge(most as u64, roll.site, |work, _| {
-        lanes.iter().for_each(|lane| work[lane] += throws[lane])
-    })?;
-    machine.columns.release(throws);
+    let most = throws.iter().copied().max().unwrap_or(0);
+    machine.charge_listed(&lanes, roll.site, most as u64, |lane| throws[lane])?;
     machine.columns.release_list(lanes);
     Ok(())
 }

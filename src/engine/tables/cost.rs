@@ -7,10 +7,10 @@
 use super::pilot::Turns;
 use crate::program::{ArrayOp, BinOp, Loop, Op, Operand, Range, Reading, Roll, Stmt, Table};
 
-pub(super) const SIMPLE_OP: f64 = 0.08;
+pub(super) const SIMPLE_OP: f64 = 0.045;
 
 /// A draw, before its outputs are read. It decides whether two dice and a little arithmetic are worth a table.
-const DRAW: f64 = 1.5;
+const DRAW: f64 = 1.2;
 
 /// The chance that one of a draw's buckets holds, and one step of a search among what is left over.
 const BUCKET: f64 = 1.0 / 1024.0;
@@ -47,15 +47,15 @@ pub(super) fn statement(stmt: &Stmt, ranges: &[Range], known: &Turns) -> f64 {
                 ..
             }),
         ) => 0.0,
-        Stmt::Let(_, Op::Array(_)) => 0.8,
+        Stmt::Let(_, Op::Array(_)) => 0.5,
         Stmt::Let(_, Op::Choose(_, items)) => SIMPLE_OP * items.len() as f64,
         Stmt::Let(..) | Stmt::Check { .. } | Stmt::Choice(_) | Stmt::Note(_) => SIMPLE_OP,
         Stmt::Roll(it) => roll(it, ranges),
-        Stmt::Order { items, .. } => 2.0 * items.len() as f64,
+        Stmt::Order { items, .. } => 1.2 * items.len() as f64,
         Stmt::Sort(sort) => {
             SIMPLE_OP * (sort.items.len() * (2 + sort.items.len().ilog2() as usize)) as f64
         }
-        Stmt::Deal(deal) => deal.drawn as f64 * (0.7 + 0.4 * deal.fields.len() as f64),
+        Stmt::Deal(deal) => deal.drawn as f64 * (0.4 + 0.25 * deal.fields.len() as f64),
         Stmt::Share(_) => DRAW,
         Stmt::Draw { table, outputs, .. } => draw(table.rows.len(), outputs.len()),
         Stmt::If(it) => {
@@ -100,8 +100,8 @@ fn roll(roll: &Roll, ranges: &[Range]) -> f64 {
     };
     let is_sorted = !roll.keeps.is_empty() || roll.reading == Reading::Dice;
     dice * match (is_sorted, roll.throws_once()) {
-        (true, _) => 1.0,
-        (false, false) => 0.7,
-        (false, true) => 0.3,
+        (true, _) => 0.55,
+        (false, false) => 0.4,
+        (false, true) => 0.2,
     }
 }

@@ -236,7 +236,8 @@ fn has_arrays(stmt: &Stmt, lengths: &FxHashMap<Reg, usize>) -> bool {
     found
 }
 
-/// Whether it holds a loop that keeps more running totals than the solver could follow, as a party's fight does.
+/// Whether it holds a loop that keeps more running totals than the solver could follow, as a party's fight does,
+/// or an `order` of as many dice.
 fn remembers_too_much(stmt: &Stmt, ranges: &[Range]) -> bool {
     const MOST_TOTALS: usize = 5;
     let mut found = false;
@@ -248,6 +249,7 @@ fn remembers_too_much(stmt: &Stmt, ranges: &[Range]) -> bool {
                 .filter(|it| ranges[it.reg.index()].count() > MOST_ROWS);
             found |= totals.count() > MOST_TOTALS;
         }
+        found |= matches!(stmt, Stmt::Order { items, .. } if items.len() > MOST_TOTALS);
     });
     found
 }

@@ -20,6 +20,8 @@ const LISTS: [&str; 5] = ["a", "b", "c", "g[1]", "g[2]"];
 struct State {
     s: i32,
     t: i32,
+    /// The small one lets the script run in narrow lanes.
+    modulus: i32,
     lists: [Vec<i32>; 5],
 }
 
@@ -45,7 +47,7 @@ fn action(text: String, meaning: impl Fn(&mut State) + 'static) -> Action {
 }
 
 fn stir(state: &mut State) {
-    state.s = (state.s * 75 + 74) % 65537;
+    state.s = (state.s * 75 + 74) % state.modulus;
 }
 
 struct Writer {
@@ -61,8 +63,9 @@ impl Writer {
     /// From 0.
     fn place(&mut self) -> Number {
         let (n, fixed) = (self.length, self.below(self.length as usize) as i32);
-        match self.below(4) {
+        match self.below(5) {
             0 => number(format!("{}", fixed + 1), move |_| fixed),
+            2 => number("s % 3 + 2".into(), |it| it.s % 3 + 1),
             1 => number(format!("t % {n} + 1"), move |it| it.t % n),
             _ => number(format!("(s + {fixed}) % {n} + 1"), move |it| {
                 (it.s + fixed) % n
@@ -90,7 +93,8 @@ impl Writer {
 
     fn number(&mut self) -> Number {
         let list = self.below(3);
-        match self.below(5) {
+        match self.below(6) {
+            5 => self.search(),
             0 => number("s % 11".into(), |it| it.s % 11),
             1 => number(format!("sum({}) % 13", LISTS[list]), move |it| {
                 it.lists[list].iter().sum::<i32>() % 13
@@ -100,6 +104,84 @@ impl Writer {
                 number(text, move |it| it.lists[item(it).0][item(it).1])
             }
         }
+    }
+
+    /// One of each kind of chain that the simulator folds.
+    fn search(&mut self) -> Number {
+        let (x, y, n) = (self.below(3), self.below(3), self.length);
+        let (one, other) = (LISTS[x], LISTS[y]);
+        let pairs = move |it: &State| -> Vec<(i32, i32, i32)> {
+            let pairs = it.lists[x].iter().zip(&it.lists[y]);
+            pairs.zip(1..).map(|((v, w), i)| (*v, *w, i)).collect()
+        };
+        let each = |term: &str| {
+            let term = term.replace('V', &format!("{one}[i]"));
+            format!(
+                "[{} for i in 1..{n}]",
+                term.replace('W', &format!("{other}[i]"))
+            )
+        };
+        let sum = |term: &str, meaning: fn(i32, i32, i32) -> i32| {
+            number(format!("sum({}) % 13", each(term)), move |it| {
+                let terms = pairs(it).into_iter().map(|(v, w, _)| meaning(v, w, it.t));
+                terms.sum::<i32>().rem_euclid(13)
+            })
+        };
+        let first = |term: &str, holds: fn(i32, i32, i32) -> bool| {
+            number(format!("combat.first_of({})", each(term)), move |it| {
+                let found = pairs(it).into_iter().find(|(v, w, _)| holds(*v, *w, it.t));
+                found.map_or(n, |(.., i)| i)
+            })
+        };
+        match self.below(10) {
+            0 => sum("(V > 2) - (W == 1)", |v, w, _| {
+                i32::from(v > 2) - i32::from(w == 1)
+            }),
+            1 => sum("V <= W", |v, w, _| (v <= w).into()),
+            2 => sum(
+                "if V != t { 3 } else { -2 }",
+                |v, _, t| if v != t { 3 } else { -2 },
+            ),
+            3 => sum("V > 1 and W == t", |v, w, t| (v > 1 && w == t).into()),
+            4 => sum("4 - 3 * V", |v, _, _| 4 - 3 * v),
+            5 => first("V > 3", |v, _, _| v > 3),
+            6 => first("V < W", |v, w, _| v < w),
+            7 => first("V > 0 and W > 0 and V == t", |v, w, t| {
+                v > 0 && w > 0 && v == t
+            }),
+            8 => number(format!("max({}) % 13", each("max(V, W)")), move |it| {
+                let most = pairs(it).into_iter().map(|(v, w, _)| v.max(w)).max();
+                most.unwrap() % 13
+            }),
+            _ => {
+                let (open, ranks) = (each("V > 1"), each("2 * W - 5"));
+                number(
+                    format!("combat.aim('weakest', {open}, {ranks})"),
+                    move |it| {
+                        let open = pairs(it).into_iter().filter(|(v, ..)| *v > 1);
+                        open.map(|(_, w, i)| (w, i)).min().map_or(n, |(_, i)| i)
+                    },
+                )
+            }
+        }
+    }
+
+    /// Reads two items, changes one now and then, and writes both back, as a turn of a fight does.
+    fn write_back(&mut self) -> Action {
+        let (list, (condition, holds)) = (self.below(3), self.truth());
+        let ((first, one), (second, other)) = (self.place(), self.place());
+        let name = LISTS[list];
+        let text = format!(
+            "let me = {name}[{first}]\nlet foe = {name}[{second}]\nif {condition} {{ me = (me + 1) % 9 }}
+             {name}[{first}] = me\n{name}[{second}] = foe"
+        );
+        action(text, move |it| {
+            let (one, other, changes) = (one(it) as usize, other(it) as usize, holds(it) != 0);
+            let list = &mut it.lists[list];
+            let (me, foe) = (list[one], list[other]);
+            list[one] = if changes { (me + 1) % 9 } else { me };
+            list[other] = foe;
+        })
     }
 
     fn truth(&mut self) -> Number {
@@ -132,7 +214,7 @@ impl Writer {
         let (one, other, (value, worth)) = (LISTS[x], LISTS[y], self.number());
         let ((target, item), (condition, holds)) = (self.item(), self.truth());
         match self.below(if depth == 0 { 13 } else { 19 }) {
-            0 => action("s = (s * 75 + 74) % 65537".into(), stir),
+            0 => action("s = (s * 75 + 74) % modulus".into(), stir),
             1 => action(format!("t = (t + {value}) % 19"), move |it| {
                 it.t = (it.t + worth(it)) % 19
             }),
@@ -175,7 +257,8 @@ impl Writer {
                     it.t = (it.t + old) % 19;
                 },
             ),
-            9..13 => action(format!("{target} = {value}"), move |it| {
+            9 => self.write_back(),
+            10..13 => action(format!("{target} = {value}"), move |it| {
                 let (list, place) = item(it);
                 it.lists[list][place] = worth(it);
             }),
@@ -203,7 +286,8 @@ impl Writer {
 
     fn repeat(&mut self, bound: i32, depth: u32) -> Action {
         let (body, turn) = self.block(depth, 2);
-        let text = format!("for turn in 1..s % {bound} {{\ns = (s * 75 + 74) % 65537\n{body}\n}}");
+        let text =
+            format!("for turn in 1..s % {bound} {{\ns = (s * 75 + 74) % modulus\n{body}\n}}");
         action(text, move |it| {
             for _ in 0..it.s % bound {
                 stir(it);
@@ -217,7 +301,8 @@ impl Writer {
 
 /// A script, and what it gives for each face of its die.
 fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
-    let length = [4, 6, 9, 12][seed as usize % 4];
+    let length = [4, 6, 9, 12, 27][seed as usize % 5];
+    let modulus = [211, 211, 65_537][seed as usize % 3];
     let random = Pcg64Mcg::seed_from_u64(seed);
     let (body, run) = Writer { random, length }.repeat(37, 2);
     let text = format!(
@@ -231,13 +316,14 @@ fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
          }}
          let s = d{FACES}
          let t = 0
+         let modulus = {modulus}
          let a = 1..{length}
          let b = [0 for i in a]
          let c = [s % i for i in a]
          let g = [[{{ x: i * row, y: true }} for i in a] for row in 1..2]
          {body}
          let all = a + b + c + [one.x for one in g[1] + g[2]]
-         t + sum([all[i] * i for i in 1..len(all)])"
+         t + sum([all[i] % 17 * i % 101 for i in 1..len(all)])"
     );
     let result = |s: i32| {
         let list = |item: &dyn Fn(i32) -> i32| (1..=length).map(item).collect();
@@ -248,10 +334,15 @@ fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
             list(&|i| i),
             list(&|i| 2 * i),
         ];
-        let mut state = State { s, t: 0, lists };
+        let mut state = State {
+            s,
+            t: 0,
+            modulus,
+            lists,
+        };
         run(&mut state);
         let items = state.lists.iter().flatten().zip(1..);
-        let total = state.t + items.map(|(item, i)| item * i).sum::<i32>();
+        let total = state.t + items.map(|(item, i)| item % 17 * i % 101).sum::<i32>();
         (total, 1.0 / f64::from(FACES))
     };
     (text, (1..=FACES).map(result).collect())
@@ -260,8 +351,9 @@ fn script(seed: u64) -> (String, Vec<(i32, f64)>) {
 /// `PROPTEST_CASES` makes a longer search of it.
 #[test]
 fn arrays_agree_with_the_brute_force_on_random_scripts() {
-    const TRIALS: u64 = 600;
-    let cases = std::env::var("PROPTEST_CASES").map_or(32, |it| it.parse().unwrap());
+    // Enough for two tiles.
+    const TRIALS: u64 = 2_000;
+    let cases = std::env::var("PROPTEST_CASES").map_or(30, |it| it.parse().unwrap());
     let (cancel, mut with_arrays) = (CancelToken::default(), 0);
     for seed in 0..cases {
         let (text, truth) = script(seed);

@@ -8,6 +8,7 @@ mod exact;
 mod expressions;
 mod fractions;
 mod long_lists;
+mod narrow_lanes;
 mod pool_scripts;
 mod pools;
 mod statements;
@@ -44,10 +45,17 @@ fn solved(program: &Program) -> Vec<Tally> {
     solve(program, Budget::FULL, &CancelToken::default()).unwrap()
 }
 
+/// It also holds that neither the CPU nor the width of the lanes changes a count or a fault.
 fn simulate(program: &Program, trials: u64) -> std::result::Result<Vec<Tally>, Stop> {
-    let mut simulation = Simulation::new(program, b"tests");
-    simulation.run_to(trials, &CancelToken::default(), &|_| {})?;
-    Ok(simulation.tallies())
+    let outcomes = Simulation::in_every_form(program, b"tests").map(|mut simulation| {
+        simulation.run_to(trials, &CancelToken::default(), &|_| {})?;
+        Ok(simulation.tallies())
+    });
+    let agreed = outcomes.reduce(|first, other| {
+        assert_eq!(first, other, "{program}");
+        first
+    });
+    agreed.unwrap()
 }
 
 /// Chances, or counts.

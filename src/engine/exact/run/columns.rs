@@ -1,5 +1,8 @@
 //! Arithmetic on a batch of states at once.
 
+use fearless_simd::Level;
+
+use crate::engine::vectors::vectorised;
 use crate::program::{BinOp, Op, Operand};
 
 /// Up to this many, it is quicker to try every item on all rows than to look up each row's own.
@@ -94,9 +97,8 @@ impl<'a> Slots<'a> {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2"))]
 pub(super) fn evaluate(slots: Slots, op: &Op, out: &mut [i32]) {
-    slots.evaluate(op, out);
+    vectorised!(Level::new(), _ => slots.evaluate(op, out));
 }
 
 /// The work of an operation on one state.

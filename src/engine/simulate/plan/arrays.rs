@@ -19,12 +19,9 @@ use std::sync::Arc;
 use super::planner::BatchPlanner;
 use super::storage::{Access, StorageId};
 use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::inputs::{Input, Test};
-use crate::engine::simulate::steps::{ColumnStep, LaneAccess, LaneStep};
+use crate::engine::simulate::inputs::Input;
+use crate::engine::simulate::steps::{ColumnStep, LaneAccess, LaneStep, StoreInFew};
 use crate::program::{ArrayOp, Operand, Reg};
-
-/// Up to this many items, a pass over every one is quicker than going to each lane's own.
-const MOST_BY_COLUMN: usize = 8;
 
 const READS_COLUMNS: Access = Access {
     writes: false,
@@ -57,7 +54,7 @@ impl BatchPlanner<'_> {
                 }
                 self.storages.give(storage, reg);
             }
-            ArrayOp::Load { array, position } => self.load(reg, array, position),
+            ArrayOp::Load { array, position } => self.load(reg, array, position, mask),
             ArrayOp::Store {
                 array,
                 position,
@@ -129,7 +126,8 @@ impl BatchPlanner<'_> {
                 .iter()
                 .zip(&*items)
             {
-                self.overwrite(*out, Test::truth(mask), Input::Column(*item));
+                let (out, from) = (*out, *item);
+                self.push(ColumnStep::Overwrite { out, mask, from });
             }
         }
         for storage in saved {
@@ -142,15 +140,7 @@ impl BatchPlanner<'_> {
         self.storages.access(storage, READS_COLUMNS);
     }
 
-    fn overwrite(&mut self, out: Slot, condition: Test, from: Input) {
-        self.push(ColumnStep::Overwrite {
-            out,
-            condition,
-            from,
-        });
-    }
-
-    fn load(&mut self, reg: Reg, array: Operand, position: Operand) {
+    fn load(&mut self, reg: Reg, array: Operand, position: Operand, mask: Slot) {
         let Some(storage) = self.storages.of(array) else {
             self.define(reg);
             return;
@@ -164,58 +154,42 @@ impl BatchPlanner<'_> {
             return self.storages.give(storage, reg);
         }
         let (out, position) = (self.define(reg), self.column(position));
-        if places.clone().count() > MOST_BY_COLUMN {
-            let access = self.by_lane(storage, position, false);
+        if places.clone().count() > self.most_blended() {
+            let access = self.by_lane(storage, [position, mask], false);
             return self.steps.push(LaneStep::Gather { out, access });
         }
         let items = self.storages.access(storage, READS_COLUMNS);
-        self.push(match items[places] {
-            [item] => ColumnStep::Copy {
-                out,
-                from: Input::Column(item),
-            },
-            _ => ColumnStep::Choose {
-                out,
-                position,
-                items: items.to_vec(),
-            },
-        });
+        self.append(self.choice(out, [position, mask], &items, places));
     }
 
     fn store(&mut self, storage: StorageId, position: Operand, value: Operand, mask: Slot) {
         let length = self.storages.all[storage].items.len();
-        let (places, masked) = (self.program.range(position).places(1, length), self.take());
-        self.push(ColumnStep::Select {
-            out: masked,
-            condition: Test::truth(mask),
-            then: self.input(position),
-            otherwise: Input::Constant(0),
-        });
-        if places.clone().count() > MOST_BY_COLUMN {
-            let (access, from) = (self.by_lane(storage, masked, true), self.column(value));
-            self.steps.push(LaneStep::Scatter { from, access });
-        } else {
-            let mut place = *places.start() as i32 + 1;
-            let items = self.storages.access(storage, WRITES_COLUMNS);
-            let (fours, rest) = items[places].as_chunks();
-            for items in fours {
-                let from = self.column(value);
-                self.push(ColumnStep::StoreInFour {
-                    items: *items,
-                    first: place,
-                    position: masked,
-                    from,
-                });
-                place += 4;
-            }
-            for (place, item) in (place..).zip(rest) {
-                self.overwrite(*item, Test::new(masked, place, place), self.input(value));
-            }
+        let places = self.program.range(position).places(1, length);
+        let (position, from) = (self.column(position), self.column(value));
+        if places.clone().count() > self.most_blended() {
+            let access = self.by_lane(storage, [position, mask], true);
+            return self.steps.push(LaneStep::Scatter { from, access });
         }
-        self.free.push(masked);
+        let firsts = (*places.start() as i32 + 1..).step_by(4);
+        let items = self.storages.access(storage, WRITES_COLUMNS);
+        for (first, items) in firsts.zip(items[places].chunks(4)) {
+            let items = items.into();
+            self.push(ColumnStep::Store(StoreInFew {
+                items,
+                first,
+                position,
+                mask,
+                from,
+            }));
+        }
     }
 
-    fn by_lane(&mut self, storage: StorageId, position: Slot, writes: bool) -> LaneAccess {
+    fn by_lane(
+        &mut self,
+        storage: StorageId,
+        [position, mask]: [Slot; 2],
+        writes: bool,
+    ) -> LaneAccess {
         let access = Access {
             writes,
             by_column: false,
@@ -229,6 +203,7 @@ impl BatchPlanner<'_> {
             items,
             position,
             lanes,
+            mask,
         }
     }
 }

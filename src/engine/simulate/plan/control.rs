@@ -143,12 +143,11 @@ impl BatchPlanner<'_> {
                 self.define(merge.output),
                 takes_then.unwrap_or_else(|| self.test(branch.condition)),
             );
-            let (then, otherwise) = (self.input(merge.then), self.input(merge.otherwise));
+            let arms = [merge.then, merge.otherwise].map(|arm| self.input(arm));
             self.push(ColumnStep::Select {
                 out,
                 condition,
-                then,
-                otherwise,
+                arms,
             });
         }
         for (merge, target) in arrays.iter().zip(targets.into_iter().flatten()) {
@@ -227,9 +226,10 @@ impl BatchPlanner<'_> {
         let plain = own.iter().filter(|reg| !lengths.contains_key(reg));
         let own_set: FxHashSet<Slot> = plain.map(|reg| self.slot_of[reg.index()]).collect();
         let mut spare = vec![mask];
-        // Of what a turn writes, only what is carried outlives it.
-        let kept: FxHashSet<Slot> = (moves.iter())
-            .flat_map(|(_, storage)| self.storages.all[*storage].items.iter().copied())
+        // Of what a turn writes, only what is carried and then read outlives the loop.
+        let kept: FxHashSet<Slot> = (arrays.iter().zip(&moves))
+            .filter(|(array, _)| is_read_later(array.reg))
+            .flat_map(|(_, (_, storage))| self.storages.all[*storage].items.iter().copied())
             .collect();
         turn.outputs.retain(|slot| kept.contains(slot));
         let carried_slots: FxHashSet<Slot> = scalars

@@ -2,17 +2,21 @@
 
 mod aliases;
 mod arrays;
+mod changes;
 mod control;
 mod folds;
 mod lists;
 mod planner;
+mod schedule;
 mod statements;
 mod storage;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{LANE_GROUP, MOST_LANES, padded};
+use super::columns::{LANE_GROUP, padded};
 use super::fusion::Fused;
+use super::lane_list::MOST_LANES;
+use super::narrowing::Narrowing;
 use super::steps::{BatchPlan, LANE_NUMBERS, Measured, ROOT_MASK};
 use crate::program::{Operand, Program};
 use planner::BatchPlanner;
@@ -20,17 +24,26 @@ use storage::Storages;
 
 /// The values that all the columns may hold together, so that a huge program still fits in memory.
 const MOST_CELLS: usize = 4 << 20;
-/// And those that stay in or near the CPU's second cache.
-const CACHED_CELLS: usize = 1 << 19;
+/// The bytes of all the columns that stay near the CPU's second cache, and those of one array that stay in it.
+const CACHED_BYTES: usize = 1 << 22;
+const AT_RANDOM_BYTES: usize = 1 << 19;
+/// Those of one column in a tile.
+const TILE_BYTES: usize = 1984;
 /// With fewer, choosing a step takes as long as running it.
 const FEW_LANES: usize = 256;
 
 pub(super) fn plan(program: &Program) -> BatchPlan {
-    let fused = Fused::find(program);
+    let mut program = program.clone();
+    changes::store_changes_only(&mut program, planner::MOST_BLENDED);
+    schedule::schedule(&mut program);
+    let program = &program;
+    let narrowing = Narrowing::of(program);
+    let fused = Fused::find(program, &narrowing);
     let mut planner = BatchPlanner {
         program,
         aliases: aliases::find(program, &fused),
         fused,
+        narrowing,
         storages: Storages::default(),
         slot_of: vec![ROOT_MASK; program.ranges.len()],
         free: Vec::new(),
@@ -64,12 +77,16 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
         dice,
         steps,
         storages,
+        narrowing,
         ..
     } = planner;
+    let lane_bytes = if narrowing.is_possible { 2 } else { 4 };
     BatchPlan {
         steps,
         slots,
-        lanes: lanes(slots, &storages),
+        lanes: lanes(slots, &storages, lane_bytes),
+        smallest_tile: TILE_BYTES / lane_bytes,
+        starts_narrow: narrowing.is_possible,
         lane_numbers: storages
             .all
             .iter()
@@ -78,7 +95,7 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
             .collect(),
         constants: constants
             .into_iter()
-            .map(|(value, slot)| (slot, value))
+            .map(|(value, slot)| (slot, narrowing.constant(value)))
             .collect(),
         dice,
         measures,
@@ -86,11 +103,12 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
 }
 
 /// Arrays that are read at random must stay in the cache at any cost. Other columns are read in order.
-fn lanes(slots: usize, storages: &Storages) -> usize {
+fn lanes(slots: usize, storages: &Storages, lane_bytes: usize) -> usize {
+    let cached = CACHED_BYTES / lane_bytes;
     let at_random = storages.all.iter().filter(|it| it.lanes.is_some());
     let longest = at_random.map(|it| it.items.len()).max().unwrap_or(1);
-    let lanes = (CACHED_CELLS / slots)
+    let lanes = (cached / slots)
         .max(FEW_LANES)
-        .min(CACHED_CELLS / longest);
+        .min(AT_RANDOM_BYTES / lane_bytes / longest);
     padded(lanes.min(MOST_CELLS / slots)).clamp(LANE_GROUP, MOST_LANES)
 }

@@ -1,6 +1,6 @@
 //! Gives each register a column, which is used again once the register is dead.
 //!
-//! A column is 8 KB, and steps are quick only while their columns stay in the cache. So each block
+//! A column is 4 or 8 KB, and steps are quick only while their columns stay in the cache. So each block
 //! finds the last statement that reads each of its registers, and frees the column after it. An
 //! `if` or a loop counts as one reader of all that it reads, so no turn frees what the next needs.
 //!
@@ -17,15 +17,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::storage::Storages;
 use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::dice::{Die, FINE_SIDES, MOST_FEW_SIDES, MOST_STREAMED_SIDES};
-use crate::engine::simulate::fusion::{Fused, stretch};
+use crate::engine::simulate::dice::{Die, FRACTIONS, MOST_FEW_SIDES, MOST_STREAMED_SIDES};
+use crate::engine::simulate::fusion::{Fused, Relation, stretch};
 use crate::engine::simulate::inputs::{Input, Test, Tests};
+use crate::engine::simulate::narrowing::Narrowing;
 use crate::engine::simulate::steps::{ColumnStep, LaneStep};
 use crate::program::{BinOp, Op, Operand, Program, Reg, Stmt};
+
+/// Up to this many narrow items, a pass over every one is quicker than going to each lane's own.
+pub(super) const MOST_BLENDED: usize = 24;
 
 pub(super) struct BatchPlanner<'a> {
     pub program: &'a Program,
     pub fused: Fused<'a>,
+    pub narrowing: Narrowing,
     pub aliases: FxHashSet<Reg>,
     pub storages: Storages,
     pub slot_of: Vec<Slot>,
@@ -74,14 +79,14 @@ impl BatchPlanner<'_> {
     pub fn input(&self, operand: Operand) -> Input {
         match operand {
             Operand::Reg(reg) => Input::Column(self.slot_of[reg.index()]),
-            Operand::Const(value) => Input::Constant(value),
+            Operand::Const(value) => Input::Constant(self.narrowing.constant(value)),
         }
     }
 
     pub fn column(&mut self, operand: Operand) -> Slot {
-        match self.input(operand) {
-            Input::Column(slot) => slot,
-            Input::Constant(value) => self.constants.get(&value).copied().unwrap_or_else(|| {
+        match operand {
+            Operand::Reg(reg) => self.slot_of[reg.index()],
+            Operand::Const(value) => self.constants.get(&value).copied().unwrap_or_else(|| {
                 let slot = self.fresh();
                 self.constants.insert(value, slot);
                 slot
@@ -100,7 +105,7 @@ impl BatchPlanner<'_> {
         let die = match sides.constant() {
             Some(sides @ 1..=MOST_STREAMED_SIDES) => self.stream(sides).map(Die::Stream),
             None if self.program.range(sides).high <= MOST_FEW_SIDES => {
-                let stream = self.stream(FINE_SIDES);
+                let stream = self.stream(FRACTIONS);
                 stream.map(|stream| Die::FewSides(self.column(sides), stream))
             }
             _ => None,
@@ -118,8 +123,26 @@ impl BatchPlanner<'_> {
 
     pub fn test(&mut self, truth: Operand) -> Test {
         match self.fused.of(truth).and_then(stretch) {
-            Some((reg, low, high)) => Test::new(self.slot_of[reg.index()], low, high),
+            Some(stretch) => self.comparison(stretch),
             None => Test::truth(self.column(truth)),
+        }
+    }
+
+    pub fn comparison(&self, (reg, relation, value): (Reg, Relation, i32)) -> Test {
+        let (slot, value) = (self.slot_of[reg.index()], self.narrowing.constant(value));
+        match relation {
+            Relation::Equal => Test::equals(slot, value),
+            Relation::Unequal => Test::equals(slot, value).not(),
+            Relation::Below => Test::below(slot, value),
+            Relation::Above => Test::above(slot, value),
+        }
+    }
+
+    pub fn most_blended(&self) -> usize {
+        if self.narrowing.is_possible {
+            MOST_BLENDED
+        } else {
+            MOST_BLENDED / 2
         }
     }
 
@@ -153,7 +176,7 @@ impl BatchPlanner<'_> {
         self.push(ColumnStep::All {
             out,
             tests,
-            flip: 0,
+            flips: false,
         });
         out
     }

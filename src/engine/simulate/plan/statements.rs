@@ -1,16 +1,20 @@
 //! Chooses the quickest step for each statement.
 
-use super::planner::BatchPlanner;
-use crate::engine::simulate::columns::Slot;
-use crate::engine::simulate::inputs::{Input, Tests};
-use crate::engine::simulate::packed::PackedTable;
-use crate::engine::simulate::pool::DicePool;
-use crate::engine::simulate::sampler::{Field, Sampler};
-use crate::engine::simulate::steps::{ColumnStep, LANE_NUMBERS, LaneAccess, LaneStep};
-use crate::program::{BinOp, Faces, Op, Operand, Range, Reg, Roll, Stmt, Table};
+use std::sync::Arc;
 
-/// A choice among more items than this goes to each lane's own.
-const MOST_BLENDED: usize = 16;
+use super::planner::BatchPlanner;
+use crate::engine::simulate::arithmetic::{Divisor, takes_constant};
+use crate::engine::simulate::columns::Slot;
+use crate::engine::simulate::draw::Draw;
+use crate::engine::simulate::fusion::{scaled, stretch};
+use crate::engine::simulate::inputs::{Input, Tests};
+use crate::engine::simulate::lane::Constant;
+use crate::engine::simulate::lookup::LookupTable;
+use crate::engine::simulate::narrowing::Guard;
+use crate::engine::simulate::pool::DicePool;
+use crate::engine::simulate::sampler::Sampler;
+use crate::engine::simulate::steps::{ColumnStep, LaneStep};
+use crate::program::{BinOp, Faces, Op, Operand, Reg, Roll, Stmt, Table};
 
 impl BatchPlanner<'_> {
     pub(super) fn statement(
@@ -22,28 +26,25 @@ impl BatchPlanner<'_> {
         let step = match stmt {
             Stmt::Let(reg, _) if self.fused.of((*reg).into()).is_some() => return,
             Stmt::Let(reg, Op::Array(op)) => return self.array(*reg, op, mask, is_read_later),
-            Stmt::Let(reg, Op::Choose(position, items)) if items.len() > MOST_BLENDED => {
-                let access = LaneAccess {
-                    items: self.columns(items).into(),
-                    position: self.column(*position),
-                    lanes: LANE_NUMBERS,
-                };
-                LaneStep::Gather {
-                    out: self.define(*reg),
-                    access,
-                }
+            Stmt::Let(reg, Op::Choose(position, items)) => {
+                let places = self.program.range(*position).places(1, items.len());
+                let (items, position) = (self.columns(items).into(), self.column(*position));
+                let out = self.define(*reg);
+                self.choice(out, [position, mask], &items, places)
             }
             Stmt::Let(reg, op) => {
                 let out = self.define(*reg);
-                LaneStep::Straight(vec![match self.fold(*reg).map(Box::new) {
+                let step = match self.fold(*reg).map(Box::new) {
                     Some(fold) => ColumnStep::Fold { out, fold },
                     None => self.op(out, op),
-                }])
+                };
+                let guard = self.guard(*reg, op, mask);
+                LaneStep::Straight([step].into_iter().chain(guard).collect())
             }
             Stmt::Roll(roll) => self.roll(roll, mask),
             Stmt::Order { items, outputs } => self.order(items, outputs, mask),
             Stmt::Sort(sort) => self.sort(sort, mask),
-            Stmt::Deal(deal) => self.deal(deal, mask),
+            Stmt::Deal(deal) => return self.deal(deal, mask),
             Stmt::Share(_) => unreachable!("only the exact engine meets a share"),
             Stmt::Draw {
                 key,
@@ -75,6 +76,25 @@ impl BatchPlanner<'_> {
     }
 
     fn op(&mut self, out: Slot, op: &Op) -> ColumnStep {
+        if let Some(stretch) = stretch(op) {
+            let tests = Tests::from_iter([self.comparison(stretch)]);
+            return ColumnStep::All {
+                out,
+                tests,
+                flips: false,
+            };
+        }
+        if let Some((product, times, plus)) = scaled(op)
+            && let Some(&Op::Binary(BinOp::Mul, from, Operand::Const(factor))) =
+                self.fused.of(product.into())
+        {
+            return ColumnStep::Linear {
+                out,
+                from: self.column(from),
+                times: Constant::saturating(times.wrapping_mul(factor)),
+                plus: Constant::saturating(plus),
+            };
+        }
         match *op {
             // An `or` holds unless all its parts fail.
             Op::Binary(way @ (BinOp::And | BinOp::Or), a, b) => {
@@ -83,97 +103,53 @@ impl BatchPlanner<'_> {
                 ColumnStep::All {
                     out,
                     tests,
-                    flip: (way == BinOp::Or).into(),
+                    flips: way == BinOp::Or,
                 }
             }
-            Op::Binary(op, Operand::Const(a), Operand::Reg(b)) => ColumnStep::Reversed {
+            Op::Binary(op @ (BinOp::Div | BinOp::Mod), a, Operand::Const(b))
+                if let Some(by) = Divisor::new(b) =>
+            {
+                ColumnStep::Divide {
+                    out,
+                    from: self.column(a),
+                    by,
+                    gives_remainder: op == BinOp::Mod,
+                }
+            }
+            Op::Binary(op, a, b) => ColumnStep::Binary {
                 op,
                 out,
-                a,
-                b: self.column(b.into()),
+                a: self.column(a),
+                b: match takes_constant(op) {
+                    true => self.input(b),
+                    false => Input::Column(self.column(b)),
+                },
             },
-            Op::Binary(op, a, b) => {
-                let (range, a) = (self.program.range(a), self.column(a));
-                let quick = b.constant().and_then(|divisor| match op {
-                    BinOp::Div => quick_division(out, a, range, divisor),
-                    BinOp::Mod => self.quick_remainder(out, a, range, divisor),
-                    _ => None,
-                });
-                quick.unwrap_or(ColumnStep::Binary {
-                    op,
-                    out,
-                    a,
-                    b: self.input(b),
-                })
-            }
             Op::Select(condition, then, otherwise) => ColumnStep::Select {
                 out,
                 condition: self.test(condition),
-                then: self.input(then),
-                otherwise: self.input(otherwise),
+                arms: [then, otherwise].map(|arm| self.input(arm)),
             },
-            Op::Choose(position, ref items) => ColumnStep::Choose {
-                out,
-                position: self.column(position),
-                items: self.columns(items),
-            },
-            Op::Array(_) => unreachable!("arrays have steps of their own"),
+            Op::Choose(..) | Op::Array(_) => unreachable!("these have steps of their own"),
             Op::Lookup {
                 index,
                 first,
                 ref values,
-            } => {
-                let (range, index) = (self.program.range(index), self.column(index));
-                match PackedTable::new(first, values) {
-                    Some(table) => ColumnStep::PackedLookup {
-                        out,
-                        index,
-                        table: table.for_indices(range),
-                    },
-                    None => ColumnStep::Lookup {
-                        out,
-                        index,
-                        first,
-                        values: values.clone(),
-                    },
-                }
-            }
+            } => ColumnStep::Lookup {
+                out,
+                index: self.column(index),
+                table: Arc::new(LookupTable::new(first, values.clone())),
+            },
         }
     }
 
-    /// Plans all but the last step of a remainder, and gives that.
-    fn quick_remainder(
-        &mut self,
-        out: Slot,
-        from: Slot,
-        range: Range,
-        divisor: i32,
-    ) -> Option<ColumnStep> {
-        if divisor > 0 && divisor.count_ones() == 1 {
-            let (op, b) = (BinOp::And, Input::Constant(divisor - 1));
-            return Some(ColumnStep::Binary {
-                op,
-                out,
-                a: from,
-                b,
-            });
-        }
-        let quotient = quick_division(out, from, range, divisor)?;
-        let multiple = self.take();
-        self.push(quotient);
-        self.push(ColumnStep::Binary {
-            op: BinOp::Mul,
-            out: multiple,
-            a: out,
-            b: Input::Constant(divisor),
-        });
-        self.free.push(multiple);
-        Some(ColumnStep::Binary {
-            op: BinOp::Sub,
-            out,
-            a: from,
-            b: Input::Column(multiple),
-        })
+    fn guard(&mut self, reg: Reg, op: &Op, mask: Slot) -> Option<ColumnStep> {
+        let (value, times) = match (self.narrowing.guard(reg)?, op) {
+            (Guard::Factors, &Op::Binary(_, a, b)) => (a, Some(b)),
+            _ => (reg.into(), None),
+        };
+        let (value, times) = (self.column(value), times.map(|it| self.column(it)));
+        Some(ColumnStep::Guard { value, times, mask })
     }
 
     fn roll(&mut self, roll: &Roll, mask: Slot) -> LaneStep {
@@ -212,62 +188,14 @@ impl BatchPlanner<'_> {
 
     fn draw(&mut self, key: Operand, table: &Table, outputs: &[Reg], mask: Slot) {
         let (sampler, fields) = Sampler::new(table);
-        let (key, die, drawn) = (
-            self.column(key),
-            self.die(sampler.buckets().into()),
-            self.take(),
-        );
-        self.push(ColumnStep::Draw {
-            out: drawn,
-            key,
-            die,
+        let outputs = outputs.iter().map(|reg| self.define(*reg)).zip(fields);
+        let draw = Draw {
+            outputs: outputs.collect(),
+            key: self.column(key),
+            die: self.die(sampler.buckets().into()),
             mask,
-            sampler: Box::new(sampler),
-        });
-        for (reg, field) in outputs.iter().zip(fields) {
-            let out = self.define(*reg);
-            self.push(match field {
-                Field::Bits { shift, keep, plus } => ColumnStep::Scale {
-                    out,
-                    from: drawn,
-                    less: 0,
-                    times: 1,
-                    shift,
-                    keep,
-                    plus,
-                },
-                Field::Listed(values) => ColumnStep::Lookup {
-                    out,
-                    index: drawn,
-                    first: 0,
-                    values,
-                },
-            });
-        }
-        self.free.push(drawn);
+            sampler,
+        };
+        self.push(ColumnStep::Draw(Box::new(draw)));
     }
-}
-
-/// Division by a constant as a multiplication and a shift, where the range is small enough to be exact.
-fn quick_division(out: Slot, from: Slot, range: Range, divisor: i32) -> Option<ColumnStep> {
-    let divisor = u64::try_from(divisor).ok().filter(|divisor| *divisor > 0)?;
-    let plus = i64::from(range.low).div_euclid(divisor as i64);
-    let less = i32::try_from(plus * divisor as i64).ok()?;
-    let most = u64::from(range.high.abs_diff(less));
-    (0..32).find_map(|shift| {
-        let times = (1_u64 << shift).div_ceil(divisor);
-        // Rounding `times` up adds `excess` for each unit, which must never add up to a whole step.
-        let excess = times * divisor - (1 << shift);
-        (most * times <= u32::MAX.into() && most * excess < 1 << shift).then_some(
-            ColumnStep::Scale {
-                out,
-                from,
-                less,
-                times: times as u32,
-                shift,
-                keep: u32::MAX,
-                plus: plus as i32,
-            },
-        )
-    })
 }
