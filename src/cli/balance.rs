@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Changes, Format, Method, Output, Reports};
+use super::flags::{Format, RunFlags};
 use super::outcome::{Outcome, Status};
 use super::{interrupt, output, pipeline, progress};
 use crate::cancel::CancelToken;
@@ -19,16 +19,7 @@ pub(super) struct Args {
     scenario: PathBuf,
 
     #[command(flatten)]
-    reports: Reports,
-
-    #[command(flatten)]
-    output: Output,
-
-    #[command(flatten)]
-    changes: Changes,
-
-    #[command(flatten)]
-    pub method: Method,
+    pub flags: RunFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -40,17 +31,17 @@ Examples:
 pub(super) fn execute(args: Args) -> Outcome {
     let (found, overrides) = (
         pipeline::find_one(&args.scenario)?,
-        args.changes.overrides(),
+        args.flags.changes.overrides(),
     );
     let cancel = CancelToken::new();
     let tuning = Tuning::prepare(found.load(&overrides)?, &cancel)?;
     let study = pipeline::prepare(tuning.today(), Thoroughness::FirstError)?;
-    pipeline::ensure_writable(&args.reports.out)?;
-    let command = (args.output).command(Verb::Balance(found.portable()), &overrides);
-    let today = pipeline::run(study, &args.method.options(), command)?;
+    pipeline::ensure_writable(&args.flags.out)?;
+    let command = (args.flags.output).command(Verb::Balance(found.portable()), &overrides);
+    let today = pipeline::run(study, &args.flags.method.options(), command)?;
     let balance = progress::watch(&found.name, |progress| tuning.search(today, progress))?;
 
-    let printed = output::print(&match args.output.format {
+    let printed = output::print(&match args.flags.output.format {
         Format::Table => report::terminal(&balance, output::width()),
         Format::Csv => report::csv(&balance),
         Format::Json => report::json(&balance),
@@ -59,10 +50,10 @@ pub(super) fn execute(args: Args) -> Outcome {
     let warnings = balance.today.warnings.iter().chain(&balance.warnings);
     warnings.for_each(output::complain);
     // The tables say so themselves, and a program's user should hear why it exits with 1.
-    if !balance.is_met() && matches!(args.output.format, Format::Csv | Format::Json) {
+    if !balance.is_met() && matches!(args.flags.output.format, Format::Csv | Format::Json) {
         output::say(&report::verdict(&balance).join("\n"));
     }
-    let page = interrupt::held_off(|| report::write(&balance, &args.reports.out, &cancel))?;
+    let page = interrupt::held_off(|| report::write(&balance, &args.flags.out, &cancel))?;
     output::say(&format!("Report: {}", page.display()));
     printed?;
     Ok(match balance.is_met() {

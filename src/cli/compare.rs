@@ -28,7 +28,7 @@ Examples:
 pub(super) fn execute(args: Args) -> Outcome {
     let overrides = Overrides {
         compare: args.rules,
-        ..args.run.changes.overrides()
+        ..args.run.flags.changes.overrides()
     };
     run::run_all(&args.run, Verb::Compare, &overrides)
 }

@@ -50,11 +50,11 @@ impl Command {
     fn threads(&self) -> Option<usize> {
         match self {
             Self::Odds(args) => args.method.rolling.threads,
-            Self::Fight(args) => args.method.rolling.threads,
-            Self::Run(args) => args.method.rolling.threads,
-            Self::Compare(args) => args.run.method.rolling.threads,
-            Self::Balance(args) => args.method.rolling.threads,
-            Self::Sensitivity(args) => args.method.rolling.threads,
+            Self::Fight(args) => args.flags.method.rolling.threads,
+            Self::Run(args) => args.flags.method.rolling.threads,
+            Self::Compare(args) => args.run.flags.method.rolling.threads,
+            Self::Balance(args) => args.flags.method.rolling.threads,
+            Self::Sensitivity(args) => args.flags.method.rolling.threads,
             Self::Verify(args) => args.rolling.threads,
             Self::AnyDice(_) => Some(1),
             _ => None,

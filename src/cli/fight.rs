@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::flags::{Changes, Method, Output, Reports};
+use super::flags::RunFlags;
 use super::outcome::{Outcome, Status};
 use super::trace::Telling;
 use super::{interrupt, output, pipeline};
@@ -53,16 +53,7 @@ pub(super) struct Args {
     save: Option<PathBuf>,
 
     #[command(flatten)]
-    reports: Reports,
-
-    #[command(flatten)]
-    output: Output,
-
-    #[command(flatten)]
-    changes: Changes,
-
-    #[command(flatten)]
-    pub method: Method,
+    pub flags: RunFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -94,7 +85,7 @@ pub(super) fn execute(args: Args) -> Outcome {
             .help("name one before the sheets, as in `oddsmith fight dresden party.csv ghouls.csv`")
             .into());
     }
-    let (files, flags) = (Files::disk(), args.changes.overrides());
+    let (files, flags) = (Files::disk(), args.flags.changes.overrides());
     let own_rules = Some(Path::new(&args.game)).filter(|path| is_a_path(path));
     let game = own_rules.map_or_else(
         || args.game.to_lowercase(),
@@ -112,7 +103,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         .into_iter()
         .chain(flags.uses.clone())
         .collect();
-    let options = args.method.options();
+    let options = args.flags.method.options();
     let night = NightFile {
         game: &game,
         party: &args.party,
@@ -158,7 +149,7 @@ pub(super) fn execute(args: Args) -> Outcome {
         };
         return telling.tell(&study, report::night_story);
     }
-    pipeline::ensure_writable(&args.reports.out)?;
+    pipeline::ensure_writable(&args.flags.out)?;
     let sheets = [&args.party]
         .into_iter()
         .chain(&args.foes)
@@ -169,9 +160,9 @@ pub(super) fn execute(args: Args) -> Outcome {
         sheets,
         rest,
     };
-    let findings = pipeline::run(study, &options, args.output.command(verb, &flags))?;
-    let printed = output::print(&pipeline::text(&findings, args.output.format));
-    let status: Result<Status> = pipeline::conclude(&findings, Some(&args.reports.out));
+    let findings = pipeline::run(study, &options, args.flags.output.command(verb, &flags))?;
+    let printed = output::print(&pipeline::text(&findings, args.flags.output.format));
+    let status: Result<Status> = pipeline::conclude(&findings, Some(&args.flags.out));
     Ok(printed.and(status)?)
 }
 

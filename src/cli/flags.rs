@@ -134,8 +134,9 @@ enum Engine {
     Auto,
 }
 
+// Those of every command that runs a scenario and writes its report. A doc comment would show in their help.
 #[derive(Args)]
-pub(super) struct Reports {
+pub(super) struct RunFlags {
     /// The folder that reports go under
     #[arg(
         long,
@@ -144,6 +145,15 @@ pub(super) struct Reports {
         overrides_with = "out"
     )]
     pub out: PathBuf,
+
+    #[command(flatten)]
+    pub output: Output,
+
+    #[command(flatten)]
+    pub changes: Changes,
+
+    #[command(flatten)]
+    pub method: Method,
 }
 
 #[derive(Args)]

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Changes, Format, Method, Output, Reports};
+use super::flags::{Format, RunFlags};
 use super::outcome::{Outcome, Status, settle};
 use super::{interrupt, output, pipeline};
 use crate::diagnostic::{Diagnostic, Result};
@@ -20,16 +20,7 @@ pub(super) struct Args {
     scenarios: Vec<PathBuf>,
 
     #[command(flatten)]
-    reports: Reports,
-
-    #[command(flatten)]
-    output: Output,
-
-    #[command(flatten)]
-    pub changes: Changes,
-
-    #[command(flatten)]
-    pub method: Method,
+    pub flags: RunFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -40,14 +31,14 @@ Examples:
   oddsmith run fight.toml --use house.rules --format csv";
 
 pub(super) fn execute(args: Args) -> Outcome {
-    run_all(&args, Verb::Run, &args.changes.overrides())
+    run_all(&args, Verb::Run, &args.flags.changes.overrides())
 }
 
 /// `verb` is the command that the reports give for running them again.
 pub(super) fn run_all(args: &Args, verb: fn(String) -> Verb, overrides: &Overrides) -> Outcome {
     let scenarios = pipeline::find(&args.scenarios);
     let count = scenarios.iter().flatten().count();
-    if args.output.format == Format::Csv && count > 1 {
+    if args.flags.output.format == Format::Csv && count > 1 {
         return Err(Diagnostic::error(format!(
             "`--format csv` prints one scenario, and here are {count}"
         ))
@@ -68,7 +59,7 @@ pub(super) fn run_all(args: &Args, verb: fn(String) -> Verb, overrides: &Overrid
         output::print(&report::json(&batch.for_json.iter().collect::<Vec<_>>()))?;
     }
     if count > 1 && !batch.index.is_empty() {
-        let page = interrupt::held_off(|| report::write_index(&batch.index, &args.reports.out))?;
+        let page = interrupt::held_off(|| report::write_index(&batch.index, &args.flags.out))?;
         output::say(&format!("All reports: {}", page.display()));
     }
     Ok(status)
@@ -88,13 +79,14 @@ impl Batch<'_> {
     fn run(&mut self, found: Result<Found>) -> Outcome {
         let (found, args) = (found?, self.args);
         let study = pipeline::prepare(found.load(self.overrides)?, Thoroughness::FirstError)?;
-        pipeline::ensure_writable(&args.reports.out)?;
+        pipeline::ensure_writable(&args.flags.out)?;
         let command = args
+            .flags
             .output
             .command((self.verb)(found.portable()), self.overrides);
-        let findings = pipeline::run(study, &args.method.options(), command)?;
+        let findings = pipeline::run(study, &args.flags.method.options(), command)?;
 
-        let printed = match args.output.format {
+        let printed = match args.flags.output.format {
             Format::Json => Ok(()),
             format => {
                 let gap = if std::mem::replace(&mut self.has_printed, true) {
@@ -105,11 +97,11 @@ impl Batch<'_> {
                 output::print(&format!("{gap}{}", pipeline::text(&findings, format)))
             }
         };
-        let concluded = pipeline::conclude(&findings, Some(&args.reports.out));
+        let concluded = pipeline::conclude(&findings, Some(&args.flags.out));
         if concluded.is_ok() {
             self.index.push(IndexEntry::of(&findings));
         }
-        if args.output.format == Format::Json {
+        if args.flags.output.format == Format::Json {
             self.for_json.push(findings);
         }
         Ok(printed.and(concluded)?)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::flags::{Changes, Format, Method, Output, Reports};
+use super::flags::{Format, RunFlags};
 use super::outcome::{Outcome, Status};
 use super::{interrupt, output, pipeline, progress};
 use crate::findings::{RunConfig, Verb};
@@ -23,16 +23,7 @@ pub(super) struct Args {
     measures: Vec<String>,
 
     #[command(flatten)]
-    reports: Reports,
-
-    #[command(flatten)]
-    output: Output,
-
-    #[command(flatten)]
-    changes: Changes,
-
-    #[command(flatten)]
-    pub method: Method,
+    pub flags: RunFlags,
 }
 
 const EXAMPLES: &str = "\
@@ -44,19 +35,19 @@ Examples:
 pub(super) fn execute(args: Args) -> Outcome {
     let (found, overrides) = (
         pipeline::find_one(&args.scenario)?,
-        args.changes.overrides(),
+        args.flags.changes.overrides(),
     );
     let study = pipeline::prepare(found.load(&overrides)?, Thoroughness::FirstError)?;
-    pipeline::ensure_writable(&args.reports.out)?;
+    pipeline::ensure_writable(&args.flags.out)?;
 
-    let (flags, name) = (args.method.options(), study.scenario().name.clone());
+    let (flags, name) = (args.flags.method.options(), study.scenario().name.clone());
     let config = pipeline::announced(RunConfig::of_sensitivity(&flags, study.scenario()), &name);
     let may_ration = flags.leaves_trials_open();
     let verb = Verb::Sensitivity {
         scenario: found.portable(),
         measures: args.measures.clone(),
     };
-    let command = args.output.command(verb, &overrides).of_sensitivity(
+    let command = args.flags.output.command(verb, &overrides).of_sensitivity(
         config,
         &flags,
         &study.scenario().options,
@@ -65,17 +56,17 @@ pub(super) fn execute(args: Args) -> Outcome {
         study.sensitivity(&args.measures, config, may_ration, command, progress)
     })?;
 
-    let printed = output::print(&match args.output.format {
+    let printed = output::print(&match args.flags.output.format {
         Format::Table => report::terminal(&ranked, output::width()),
         Format::Csv => report::csv(&ranked),
         Format::Json => report::json(&ranked),
         Format::Markdown => report::markdown(&ranked),
     });
-    if matches!(args.output.format, Format::Csv | Format::Json) {
+    if matches!(args.flags.output.format, Format::Csv | Format::Json) {
         output::say(&format!("{name}: {}", report::method(&ranked).join(" ")));
     }
     ranked.baseline.warnings.iter().for_each(output::complain);
-    let page = interrupt::held_off(|| report::write(&ranked, &args.reports.out))?;
+    let page = interrupt::held_off(|| report::write(&ranked, &args.flags.out))?;
     output::say(&format!("Report: {}", page.display()));
     printed?;
     Ok(Status::Done)
