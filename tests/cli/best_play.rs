@@ -276,6 +276,18 @@ fn a_refusal_names_its_cause_and_its_cure() {
     odds("choose(1..2000000000) % 7", &[]).refuses("a choice has too many options");
 }
 
+#[test]
+fn an_uncapped_walk_is_refused_at_a_limit_of_size_and_its_cure_works() {
+    let walk = |step| format!("let n = 0\nwhile choose([true, false]) {{ {step} }}\nn >= 5");
+    // The whole budget would have gone on the first 32,768 situations.
+    odds(&walk("n += 2 * d2 - 3"), &[])
+        .refuses("`n` takes too many values")
+        .says("(-500000 to ")
+        .says("`n = clamp(n, -100, 100)`");
+    // A fair walk with a floor is sure to get to 5.
+    odds(&walk("n = clamp(n + 2 * d2 - 3, -100, 100)"), &[]).prints("result: 100%");
+}
+
 /// Each figure is from a dynamic program written apart from oddsmith, from the games' rules. It also found that each
 /// simple tactic is the best of its kind.
 #[test]

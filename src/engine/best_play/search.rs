@@ -7,7 +7,7 @@
 use super::blame::{plainly, refusal};
 use super::explore::{Explorer, Totals};
 use super::goal::Goal;
-use super::graph::Kind;
+use super::graph::{Graph, Kind};
 use super::refusal::Refusal;
 use super::slice::{Checks, Slice};
 use super::tallies::{FURTHEST_TAIL, may_be_enough};
@@ -20,6 +20,10 @@ use crate::program::{Encoding, Fault, FaultKind, Measure, Program};
 /// A graph that does not end is first tried at this size, and then at each four times as large. A smaller one is
 /// always built whole, so that every error in it is met.
 const FIRST_SIZE: usize = 1 << 16;
+
+/// The most that solving a cut graph may take, in all and for each node and edge. A long line of situations, as
+/// in an uncapped walk, takes a round of policy iteration for every few of them, and a longer one would be worse.
+const CUT_ALLOWANCE: (u64, u64) = (1_500_000_000, 2_000);
 
 /// How closely the two must agree, as a share of the value or of 1.
 const AGREEMENT: f64 = 1e-11;
@@ -160,7 +164,7 @@ fn deepen(
     bounds: [f64; 2],
     work: &mut Work,
 ) -> Result<(Values, Visits), Halt> {
-    let mut size = FIRST_SIZE;
+    let (mut size, mut is_too_slow_cut) = (FIRST_SIZE, false);
     loop {
         match explorer.grow(size, work) {
             Err(halt @ Halt::Fault(fault, node, _))
@@ -174,8 +178,15 @@ fn deepen(
             other => other?,
         }
         let is_whole = explorer.graph.is_whole();
-        if may_be_enough(&explorer.graph) {
-            match attempt(explorer, reading, bounds, work) {
+        if is_whole || (!is_too_slow_cut && may_be_enough(&explorer.graph)) {
+            let outcome = work.within(allowance(&explorer.graph), |work| {
+                let outcome = attempt(explorer, reading, bounds, work);
+                is_too_slow_cut |= work.left == 0;
+                outcome
+            });
+            match outcome {
+                // It may yet end. If it does not, it soon meets a limit of size.
+                Err(Halt::TooLarge) if is_too_slow_cut && !is_whole => {}
                 Err(Halt::EndlessTail(_)) if is_whole && explorer.tail() > FURTHEST_TAIL => {
                     explorer.start_again((explorer.tail() * 1e-35).max(FURTHEST_TAIL));
                 }
@@ -184,6 +195,14 @@ fn deepen(
             }
         }
         size *= if is_whole { 1 } else { 4 };
+    }
+}
+
+fn allowance(graph: &Graph) -> u64 {
+    let (least, each) = CUT_ALLOWANCE;
+    match graph.is_whole() {
+        true => u64::MAX,
+        false => least.max(each * (graph.len() + graph.targets.len()) as u64),
     }
 }
 

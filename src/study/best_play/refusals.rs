@@ -106,6 +106,9 @@ fn too_large(situations: usize, growing: &[Growing], first: Option<&ChoicePlace>
     let stretches: Vec<String> = growing.iter().take(MOST_NAMED).map(stretch).collect();
     let message = format!("best play is too large to work out: `{name}` takes too many values");
     let cap = match (&widest.lowest, &widest.highest) {
+        (Value::Number(..-100), Value::Number(101..)) => {
+            format!("`{name} = clamp({name}, -100, 100)`")
+        }
         (Value::Number(low), Value::Number(high)) if low.unsigned_abs() > high.unsigned_abs() => {
             format!("`{name} = max({name}, -100)`")
         }
