@@ -68,6 +68,13 @@ impl<'s> Node<'s> {
             .for_each(|child| child.each_expression(visit));
     }
 
+    /// Whether it assigns to a variable of this name, or to a part of one.
+    pub fn assigns(self, name: &str) -> bool {
+        let is_own = |target| root(target).is_some_and(|own| **own == *name);
+        matches!(self, Self::Statement(Statement::Assign { target, .. }) if is_own(target))
+            || self.children().into_iter().any(|it| it.assigns(name))
+    }
+
     pub fn mentions(self, name: &str) -> bool {
         matches!(self, Self::Expr(Expr { kind: ExprKind::Name(own), .. }) if **own == *name)
             || self

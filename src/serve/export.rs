@@ -92,11 +92,6 @@ pub(super) fn files(folder: &Folder, question: &Question, path: &Path) -> Outcom
 fn of_rolls(odds: &Odds) -> Outcome<String> {
     let (rolls, no_files) = (odds.rolls()?, Files::new(MemoryFiles::default()));
     let (none, flags) = (Overrides::default(), odds.overrides());
-    if flags.objective.is_some() && rolls.len() > 1 {
-        let error =
-            Diagnostic::error("a scenario has one goal, and each of these rolls has its own");
-        return Err(error.help("save one roll at a time").into());
-    }
     for roll in &rolls {
         if anydice::recognised(roll.script).is_some() {
             let error = Diagnostic::error("an AnyDice program cannot be saved as a scenario");
@@ -111,7 +106,7 @@ fn of_rolls(odds: &Odds) -> Outcome<String> {
         .map(|roll| (roll.name, roll.script))
         .collect();
     let load = |text: &str| scenario::from_text(&no_files, "odds.toml", text, &none);
-    let text = rewrite::of_rolls(&named, odds.given(), flags.objective.as_ref())?;
+    let text = rewrite::of_rolls(&named, odds.given(), &flags)?;
     let text = rewrite::with_flags(&text, &load(&text)?, &flags, &[])?;
     prepared(load(&text)?)?;
     Ok(text)

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use super::folder::Folder;
 use super::posed::Posed;
 use super::problems::{Outcome, Problems};
-use super::question::{Odds, Question, View};
+use super::question::{Question, View};
+use super::roll_values;
 use crate::anydice;
 use crate::cancel::CancelToken;
 use crate::diagnostic::{Diagnostic, Result};
@@ -74,9 +75,14 @@ impl Work {
         })))
     }
 
-    fn of_roll(script: &str, odds: &Odds, flags: &Options, cancel: &CancelToken) -> Outcome<Self> {
+    fn of_roll(
+        script: &str,
+        given: Option<&str>,
+        overrides: Overrides,
+        flags: &Options,
+        cancel: &CancelToken,
+    ) -> Outcome<Self> {
         let files = Files::new(MemoryFiles::default());
-        let (given, overrides) = (odds.given(), odds.overrides());
         let verb = Verb::Odds {
             script: script.trim().to_owned(),
             given: given.map(str::to_owned),
@@ -151,9 +157,11 @@ impl Job {
             });
         };
         let (mut parts, mut readings, mut errors) = (Vec::new(), Vec::new(), Problems::default());
-        for roll in odds.rolls()? {
+        let rolls = odds.rolls()?;
+        let overrides = roll_values::for_each(&rolls, odds, cancel);
+        for (roll, overrides) in rolls.into_iter().zip(overrides) {
             let mut problems = Problems::default();
-            match Work::of_roll(roll.script, odds, &flags, cancel) {
+            match Work::of_roll(roll.script, odds.given(), overrides, &flags, cancel) {
                 Ok(work) => parts.push(Part {
                     roll: Some((roll.position, roll.name)),
                     work,

@@ -19,6 +19,7 @@ mod posed;
 mod problems;
 mod question;
 mod reply;
+mod roll_values;
 mod routes;
 mod save;
 mod server;

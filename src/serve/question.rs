@@ -196,7 +196,6 @@ impl Odds {
         filled(&self.given)
     }
 
-    /// The same for every roll.
     pub fn overrides(&self) -> Overrides {
         let goal = |direction, measure| Some((direction, filled(measure)?.to_owned()));
         Overrides {

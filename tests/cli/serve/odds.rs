@@ -194,3 +194,20 @@ fn a_pasted_anydice_program_is_run_and_said_to_be_one() {
         "cannot be saved",
     );
 }
+
+#[test]
+fn each_roll_takes_the_values_that_it_reads_and_a_slip_is_refused() {
+    let (_folder, server) = serve(&[]);
+    let mut question = rolls(&["d20 + bonus", "3d6", "output d4"]);
+    question["set"] = json!(["bonus=2"]);
+    let answer = server.answer(&question);
+    let rows = crate::support::rows(&csv(&server, &answer));
+    let means = Vec::from_iter(rows.iter().map(|row| &*row["estimate"]));
+    assert_eq!(means, ["12.5", "10.5", "2.5"]);
+    assert_has(&answer["commands"][0], "--set bonus=2");
+    assert_eq!(answer["commands"][1], "oddsmith odds --seed 1 -- 3d6");
+
+    question["set"] = json!(["bonus=2", "edge=1"]);
+    let last = server.ask(&question).lines().last().unwrap();
+    assert_refused(&last, "nothing reads `edge`");
+}

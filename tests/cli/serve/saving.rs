@@ -76,6 +76,29 @@ fn rolls_become_a_scenario() {
 }
 
 #[test]
+fn rolls_that_would_change_each_other_are_not_saved_together() {
+    let (folder, server) = serve(&[]);
+    let saved = |first: &str, second: &str| {
+        let mut question = rolls(&[first, second]);
+        question["set"] = json!(["bonus=2"]);
+        save(&server, &question, "rolls.toml")
+    };
+    for (first, second) in [
+        (
+            "fn unisystem.die() { 2d6 }; unisystem.die() + bonus",
+            "unisystem.die()",
+        ),
+        ("abs(-d6) + bonus", "fn abs(n) { 0 }; abs(d6)"),
+        ("let bonus = bonus + 1; d6 + bonus", "d6 + bonus"),
+        ("if d2 == 1 { bonus += 1 }; d6 + bonus", "d6 + bonus"),
+    ] {
+        assert_refused(&saved(first, second), "would hold for the other rolls");
+    }
+    saved("fn die() { d6 }; die() + bonus", "bonus += 1; d4 + bonus");
+    assert_eq!(run(&folder, "rolls.toml"), [5.5, 5.5]);
+}
+
+#[test]
 fn a_scenario_that_needs_other_files_is_exported_with_them() {
     let (_folder, server) = serve_a_duel();
     let file = server.post("api/export", json!({ "question": duel(json!({})) }));
