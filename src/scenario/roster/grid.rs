@@ -114,6 +114,8 @@ pub(super) struct Grid<'a> {
 pub(super) struct Table<'a> {
     pub header: Row<'a>,
     pub rows: Vec<Row<'a>>,
+    /// The row just above the header, if it groups the columns.
+    pub groups: Option<Row<'a>>,
     /// The first repeat of the header that comes after a blank row.
     pub second_header: Option<Row<'a>>,
     /// If the sheet was turned, the number of its row for each field. `rows` are then its columns.

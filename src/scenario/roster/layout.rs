@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::grid::{Origin, Row, SAMPLE, Table};
 use super::names::field_name;
+use super::vocabulary::{Demand, Vocabulary};
 use super::{merges, numbers};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -36,7 +37,11 @@ pub(super) fn find_header(rows: &[Row], origin: &Origin) -> Result<usize> {
 pub(super) fn table(mut rows: Vec<Row<'_>>, header: usize) -> Table<'_> {
     let mut above: Vec<_> = rows.drain(..=header).collect();
     let mut header = above.remove(header);
-    if let Some(upper) = above.last() {
+    let groups = above.pop().filter(|upper| {
+        let is_a_title = upper.filled() < 2 || upper.texts().any(numbers::looks_numeric);
+        !is_a_title && upper.number + 1 == header.number
+    });
+    if let Some(upper) = &groups {
         complete(&mut header, upper, &rows);
     }
     merges::fill(&mut rows, merges::follows_another);
@@ -53,6 +58,7 @@ pub(super) fn table(mut rows: Vec<Row<'_>>, header: usize) -> Table<'_> {
         turned: None,
         header,
         rows,
+        groups,
         second_header,
     }
 }
@@ -83,10 +89,6 @@ fn has_a_lower_half(rows: &[Row]) -> bool {
 /// In a header of two rows, a column that is in no group has its header in the upper one. A margin that
 /// numbers the rows stays a margin.
 fn complete<'a>(header: &mut Row<'a>, upper: &Row<'a>, rows: &[Row]) {
-    let is_a_title = upper.filled() < 2 || upper.texts().any(numbers::looks_numeric);
-    if is_a_title || upper.number + 1 != header.number {
-        return;
-    }
     let sample = &rows[..rows.len().min(SAMPLE)];
     let taken: HashSet<_> = header.texts().map(field_name).collect();
     for (position, (own, above)) in header.cells.iter_mut().zip(&upper.cells).enumerate() {
@@ -99,6 +101,34 @@ fn complete<'a>(header: &mut Row<'a>, upper: &Row<'a>, rows: &[Row]) {
             *own = above.clone();
         }
     }
+}
+
+/// `Life` over `Max` and `Now` is no column, so the rules would take their default for it.
+pub(super) fn lost_header(
+    table: &Table,
+    origin: &Origin,
+    vocabulary: &Vocabulary,
+) -> Option<Diagnostic> {
+    let (groups, header) = (table.groups.as_ref()?, &table.header);
+    let is_asked = |text: &str| vocabulary.demand(&field_name(text)) > Demand::None;
+    let fields: HashSet<_> = header.texts().map(field_name).collect();
+    let is_lost = |(upper, lower): (&str, &str)| {
+        is_asked(upper)
+            && !lower.is_empty()
+            && !is_asked(lower)
+            && !fields.contains(&field_name(upper))
+    };
+    let position = groups.texts().zip(header.texts()).position(is_lost)?;
+    let (upper, lower) = (groups.text(position), header.text(position));
+    let message =
+        format!("\"{upper:.40}\" is read as a heading over \"{lower:.40}\", and not as a column");
+    Some(
+        Diagnostic::warning(message)
+            .at(&origin.span(groups, position))
+            .help(format!(
+                "write \"{upper:.40}\" in the lower row, over the column that holds it"
+            )),
+    )
 }
 
 fn has_name(row: &Row) -> bool {

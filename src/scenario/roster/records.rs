@@ -73,9 +73,11 @@ impl Roster {
                 .row_names
                 .push(row_name.map_or_else(|| (position + 1).to_string(), str::to_owned));
         }
+        let mut warnings = strays::warnings(&table, named, &origin);
+        warnings.extend(layout::lost_header(&table, &origin, vocabulary));
         Ok(Self {
             rows: records.into(),
-            warnings: strays::warnings(&table, named, &origin),
+            warnings,
             ..roster
         })
     }

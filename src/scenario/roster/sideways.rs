@@ -197,6 +197,7 @@ pub(super) fn table<'a>(
     Ok(Table {
         header,
         rows: records,
+        groups: None,
         second_header: None,
         turned: Some(rows.iter().map(|row| row.number).collect()),
     })

@@ -3,6 +3,7 @@
 use super::appearance::is_among;
 use super::grid::{Format, Origin, Row, Table};
 use super::names::field_name;
+use super::numbers;
 use crate::diagnostic::{Diagnostic, Result, Span};
 
 /// A separator typed inside a cell moves the rest of its row under the wrong headers.
@@ -49,7 +50,10 @@ pub(super) fn drop_unused_rows(table: &mut Table) {
     let (used, rest) = table.rows.split_at(table.rows.len() - unused);
     // A single row of zeros may be meant.
     let is_filler = unused > 1 || rest.iter().flat_map(Row::texts).all(|it| it != "0");
-    if is_filler && !used.is_empty() && used.iter().all(|row| !row.text(named).is_empty()) {
+    // In a table of bare figures, a row with no name is like any other.
+    let is_a_word = |text: &str| !text.is_empty() && !numbers::looks_numeric(text);
+    let has_a_name = |row: &Row| !row.text(named).is_empty() && row.texts().any(is_a_word);
+    if is_filler && !used.is_empty() && used.iter().all(has_a_name) {
         table.rows.truncate(table.rows.len() - unused);
     }
 }

@@ -116,6 +116,25 @@ fn a_header_may_take_two_rows() {
         rows("name,bonus\naxe,2\n,0"),
         "[{name: 'axe', bonus: 2}, {name: ?, bonus: 0}]"
     );
+    assert_eq!(
+        rows("level,bonus\n1,2\n,0\n,0"),
+        "[{level: 1, bonus: 2}, {level: ?, bonus: 0}, {level: ?, bonus: 0}]"
+    );
+}
+
+#[test]
+fn a_wanted_header_that_only_groups_others_draws_a_warning() {
+    let warnings = |sheet: &str| {
+        let toml =
+            "sweep.hero = 'p.csv'\nmeasure.m = 'get(hero, \"life\", 9) + get(hero, \"str\", 2)'";
+        let scenario = loaded(load_among(toml, &[("p.csv", sheet.as_bytes())], &[]));
+        Vec::from_iter(scenario.warnings.iter().map(|it| it.message.clone()))
+    };
+    assert_eq!(
+        warnings("Name,Life,,Str\n,Max,Now,\nAnn,5,3,4"),
+        ["\"Life\" is read as a heading over \"Max\", and not as a column"]
+    );
+    assert!(warnings("Name,Body,,Life\n,Str,Dex,\nAnn,5,3,4").is_empty());
 }
 
 #[test]
