@@ -7,7 +7,12 @@ use proptest::sample::select;
 #[rustfmt::skip]
 pub(super) const PIECES: &[&str] = &[
     "d", "{", "}", "[", "]", "(", ")", "\"", "“", "\\", ":", "..", ",", "@", "#", "é", "−", "_", "result:", "function:",
-    " if ", " else ", " output ", " set ", " legacy \"d6\" ", " named \"[A]é[\" ",
+    " if ", " else ", " output ", " set ", " legacy \"d6\" ", " named \"[A]é[\" ", "```", "`", "[code]", "[/CODE]", "«", "≥",
+    "…", "&gt;", "&quot;", ".", "<", "=", "!", "\u{a0}", "\r\n",
+];
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    "output ", " named ", " loop ", " over ", " to ", "\"explode depth\"", " f ", ":s", "A:", "99999999999999999999",
 ];
 #[rustfmt::skip]
 const LEAVES: &[&str] = &[
@@ -43,4 +48,10 @@ pub(super) fn program() -> impl Strategy<Value = String> {
             kinds[0], kinds[1], values[0], values[1], values[2], values[3]
         )
     })
+}
+
+/// Pieces of the language in any order, which reach the errors that a damaged program seldom does.
+pub(super) fn jumble() -> impl Strategy<Value = String> {
+    let pieces = [PIECES, WORDS, WORDS, LEAVES, OPERATORS].concat();
+    vec(select(pieces), 0..12).prop_map(|pieces| pieces.concat())
 }

@@ -167,8 +167,13 @@ fn no_roster_causes_a_panic() {
 #[test]
 fn anydice_programs_are_answered_or_refused() {
     fuzz(
-        || damaged(anydice::program(), anydice::PIECES),
+        || {
+            let begun = anydice::jumble().prop_map(|rest| format!("output {rest}"));
+            let program = damaged(anydice::program(), anydice::PIECES);
+            prop_oneof![4 => program, 1 => anydice::jumble(), 1 => begun]
+        },
         |text| {
+            crate::anydice::recognised(&text);
             let answer = crate::anydice::run(&Source::new("program", text), &CancelToken::new())?;
             for output in answer.outputs.iter().filter(|it| !it.chances.is_empty()) {
                 let total: f64 = output.chances.iter().map(|it| it.1).sum();
