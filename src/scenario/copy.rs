@@ -138,7 +138,10 @@ pub(crate) fn create_all(files: &[File]) -> Result<()> {
             "`{}` already exists, so nothing was written",
             file.path.display()
         ))
-        .help("start in another folder, as in `oddsmith new second/fight.toml`, and copy any roster of your own there"));
+        .help(format!(
+            "use that one, or start in another folder by putting its name in front, as in `second/{}`",
+            files[0].path.file_name().unwrap_or_default().display()
+        )));
     }
     let mut made = Vec::new();
     for file in files {

@@ -73,7 +73,7 @@ fn game(node: &Node, games: &[String]) -> Result<Placed<String>> {
         None => Err(Diagnostic::error(format!("there is no game `{typed}`"))
             .at(&node.span())
             .suggest(&typed, games)
-            .help(format!("the bundled games are {}", listed(&bundled())))
+            .help(format!("the bundled games are {}", listed(bundled())))
             .help("for your own, give `fight` its `.rules` file; in a scenario, put that in `use` and give its name here")),
     }
 }

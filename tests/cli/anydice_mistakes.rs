@@ -18,6 +18,7 @@ fn a_mistake_is_shown_at_its_place_with_its_cure() {
         ("output d6 % 2", "1:11", "found `%`", "no remainder"),
         ("output d6 * 1.5", "1:14", "found `.`", "only whole numbers"),
         ("output d{1...6}", "1:13", "found `.`", "two dots"),
+        ("if 1 { } elseif 2 { }", "1:10", "found `elseif`", "write `else if`"),
         ("> output 3d6", "1:1", "found `>`", "of the quotation"),
         ("output (1 + 2\noutput 3", "2:1", "expected `)`", "this `(` is not closed"),
         ("output 1 named \"x", "1:16", "never closed", "another `\"`"),

@@ -162,7 +162,8 @@ fn a_new_sheet_is_the_games_party_or_the_sample_of_its_name() {
     let before = folder.files("");
     folder
         .run(&["new", "heroes.csv", "--for", "srd5"])
-        .refuses("already exists");
+        .refuses("already exists")
+        .says("`second/heroes.csv`");
     folder
         .run(&["new", "party.csv", "--for", "gurp"])
         .refuses("did you mean `gurps`");

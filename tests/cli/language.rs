@@ -349,10 +349,10 @@ fn what_doubles_at_each_level_is_refused_before_it_is_built() {
         &doubling("sum([d6 for i in 1..1000])"),
         "1,000,000 instructions",
     );
-    refused(&doubling("len(1..1000)"), "1,000,000 instructions");
+    refused(&doubling("len(1..1000)"), "20,000,000 steps");
     refused(
         &("let a = d6\n".to_owned() + &"let a = [a, a]\n".repeat(60) + "a"),
-        "1,000,000 instructions",
+        "20,000,000 steps",
     );
 }
 

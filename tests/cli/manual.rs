@@ -117,7 +117,7 @@ impl Reader<'_> {
         let mut words = words.to_vec();
         if matches!(
             words[0],
-            "run" | "compare" | "odds" | "verify" | "sensitivity"
+            "run" | "compare" | "odds" | "verify" | "sensitivity" | "fight"
         ) {
             let end_of_flags = words
                 .iter()

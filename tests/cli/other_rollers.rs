@@ -200,6 +200,7 @@ fn a_chat_rollers_notation_is_translated() {
         hints(roll, "drop the note", &[7.0]);
     }
     hints("[[2d6]]d6", "`(2d6)d6`", &[24.5]);
+    hints("d20 adv", "for advantage", &[13.825, 7.175]);
     hints("4d6sd", "sorting", &[14.0]);
     hints("1d20cf1", "fumble", &[10.5]);
     hints("6d6cf1", "fumble", &[21.0, 1.0]);

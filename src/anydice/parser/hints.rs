@@ -31,6 +31,7 @@ pub(super) fn cure(before: Option<&Token>, found: &Token, after: &Token) -> Opti
         (Kind::Mark, "!") if follows_a(Kind::Number) => "explode a die with `[explode d6]`",
         (Kind::Word, "and") => "write `&` for \"and\"",
         (Kind::Word, "or") => "write `|` for \"or\"",
+        (Kind::Word, "elseif" | "elsif" | "elif") => "write `else if`",
         (Kind::Word, "return") => "write `result:`",
         (Kind::Word, "k" | "kh" | "kl" | "dl" | "dh") if follows_a(Kind::Number) => {
             "keep dice with `[highest 3 of 4d6]` or `[lowest 1 of 2d20]`"

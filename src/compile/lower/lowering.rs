@@ -18,6 +18,7 @@ use crate::compile::values::shares::Shares;
 use crate::compile::values::tracks::Tracks;
 use crate::compile::values::value::{Scalar, Value};
 use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::phrases::grouped;
 use crate::program::Builder;
 use crate::program::{FaultKind, Operand, Site, SiteId};
 use crate::scenario::case::Case;
@@ -149,10 +150,11 @@ impl<'a> Lowering<'a> {
         self.case.cancel.check()?;
         self.steps = self.steps.saturating_add(steps);
         if self.builder.written > INSTRUCTION_LIMIT || self.steps > STEP_LIMIT {
-            let error = self.error(
-                span,
-                "this case is past the limit of 1,000,000 instructions",
-            );
+            let limit = match self.steps > STEP_LIMIT {
+                true => format!("{} steps of compiling", grouped(STEP_LIMIT)),
+                false => format!("{} instructions", grouped(INSTRUCTION_LIMIT)),
+            };
+            let error = self.error(span, format!("this case is past the limit of {limit}"));
             let note =
                 "each call is a copy of its function, and each item of a list is worked out apart";
             return Err(error

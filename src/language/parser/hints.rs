@@ -146,6 +146,9 @@ impl<'a> Parser<'a> {
             (_, "if") => "a choice looks like `if condition { this } else { that }`",
             (_, "in") => "write `count(list, x) > 0` to look for a value in a list",
             (_, "x" | "X") => "write `*` to multiply",
+            (_, "advantage" | "adv" | "disadvantage" | "dis" | "disadv") => {
+                "write `2d20kh1` for advantage, and `2d20kl1` for disadvantage"
+            }
             (_, "mod") => "write `%` for a remainder",
             _ if before.ends_with('.')
                 && matches!(self.token.kind, Kind::Number | Kind::Decimal) =>
