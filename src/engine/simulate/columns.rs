@@ -4,14 +4,11 @@ use std::ops::{Deref, DerefMut};
 
 use fearless_simd::Level;
 
-use super::lane::Lane;
+use super::lane::{LANE_GROUP, Lane};
 use super::lane_list::LaneList;
 
 /// The number of a column.
 pub(super) type Slot = usize;
-
-/// Loops run over a multiple of this many lanes, so that they need no scalar remainder.
-pub(super) const LANE_GROUP: usize = 32;
 
 pub(super) fn padded(lanes: usize) -> usize {
     lanes.next_multiple_of(LANE_GROUP)

@@ -6,8 +6,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::LANE_GROUP;
-use super::lane::{Lane, Mask};
+use super::lane::{LANE_GROUP, Lane, Mask};
 
 const BLOCK_LANES: usize = 8;
 

@@ -14,8 +14,8 @@ use rand::Rng;
 use rand::distr::{Distribution, Uniform};
 use rand_pcg::Pcg64Mcg;
 
-use super::columns::{Column, Columns, LANE_GROUP, Slot, padded};
-use super::lane::Lane;
+use super::columns::{Column, Columns, Slot, padded};
+use super::lane::{LANE_GROUP, Lane};
 use super::lane_list::LaneList;
 use crate::engine::vectors::vectorised;
 

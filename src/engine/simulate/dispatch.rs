@@ -1,10 +1,10 @@
 //! Runs steps on a batch. A loop takes turns until no lane is left in its mask.
 
 use super::by_lane::{gather, scatter};
-use super::columns::{Columns, LANE_GROUP};
+use super::columns::Columns;
 use super::deal::deal;
 use super::kernels::{narrow, overwrite};
-use super::lane::Lane;
+use super::lane::{LANE_GROUP, Lane};
 use super::machine::Machine;
 use super::order::order;
 use super::sort::sort;

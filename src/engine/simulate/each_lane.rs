@@ -5,8 +5,8 @@
 
 use rand_pcg::Pcg64Mcg;
 
-use super::columns::{LANE_GROUP, Slot};
-use super::lane::Lane;
+use super::columns::Slot;
+use super::lane::{LANE_GROUP, Lane};
 use super::machine::Machine;
 use crate::engine::Stop;
 

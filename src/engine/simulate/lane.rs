@@ -5,6 +5,9 @@ use fearless_simd::{i16x32, i32x16, u8x64};
 
 use crate::program::Range;
 
+/// Loops run over a multiple of this many lanes, so that they need no scalar remainder.
+pub(super) const LANE_GROUP: usize = 32;
+
 /// The values that a narrow lane holds as they are. The sum of any two still fits in it.
 pub(super) const SMALL: Range = Range {
     low: -(i16::MAX as i32 / 2),

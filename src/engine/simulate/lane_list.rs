@@ -3,9 +3,8 @@
 use fearless_simd::Level;
 use fearless_simd::prelude::*;
 
-use super::columns::LANE_GROUP;
 use super::compress::{compress, expand};
-use super::lane::Lane;
+use super::lane::{LANE_GROUP, Lane};
 use crate::engine::vectors::vectorised;
 
 pub(super) const MOST_LANES: usize = 4096;

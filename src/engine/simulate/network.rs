@@ -3,8 +3,8 @@
 //! The pairs are Batcher's merge exchange, which has about `n (log n)² / 4` of them: 19 for 8 items, and 1,000 for
 //! 80. It runs on a few lanes at a time, copied side by side so that the whole list stays in the cache.
 
-use super::columns::{Columns, LANE_GROUP, Slot};
-use super::lane::Lane;
+use super::columns::{Columns, Slot};
+use super::lane::{LANE_GROUP, Lane};
 
 /// One item's value in a group of lanes.
 #[derive(Clone, Copy)]

@@ -6,10 +6,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::{LANE_GROUP, Slot};
+use super::columns::Slot;
 use super::dice::one_die;
 use super::each_lane::each_lane;
-use super::lane::{Lane, read_lanes};
+use super::lane::{LANE_GROUP, Lane, read_lanes};
 use super::machine::Machine;
 use super::network::{Network, Row};
 use super::steps::LaneOrder;

@@ -15,9 +15,8 @@
 //! nest: a loop packs again each time that its lanes have thinned. Packing changes which lane gets
 //! which die, so it is decided by counted costs, never by the CPU or the clock.
 
-use super::columns::LANE_GROUP;
 use super::kernels::count;
-use super::lane::Lane;
+use super::lane::{LANE_GROUP, Lane};
 use super::lane_list::LaneList;
 use super::machine::Machine;
 use super::steps::{Region, WORK};

@@ -1,7 +1,7 @@
 //! `sort`, a group of lanes at a time: by a network, or for a long list of few values by counting them.
 
-use super::columns::{LANE_GROUP, Slot};
-use super::lane::Lane;
+use super::columns::Slot;
+use super::lane::{LANE_GROUP, Lane};
 use super::machine::Machine;
 use super::network::Row;
 use super::steps::LaneSort;

@@ -13,8 +13,9 @@ mod storage;
 
 use rustc_hash::FxHashMap;
 
-use super::columns::{LANE_GROUP, padded};
+use super::columns::padded;
 use super::fusion::Fused;
+use super::lane::LANE_GROUP;
 use super::lane_list::MOST_LANES;
 use super::narrowing::Narrowing;
 use super::steps::{BatchPlan, LANE_NUMBERS, Measured, ROOT_MASK};
