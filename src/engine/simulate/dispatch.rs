@@ -45,27 +45,41 @@ pub(super) fn run<L: Lane>(machine: &mut Machine<L>, steps: &[LaneStep]) -> Resu
                     _ => run(machine, &region.steps)?,
                 }
             }
-            LaneStep::Loop(ref repeat) => run_loop(machine, repeat, true)?,
+            LaneStep::Loop(ref repeat) => run_loop(machine, repeat, Stage::Unpacked, true)?,
         }
     }
     Ok(())
 }
 
+/// Whether a loop has packed its own lanes yet.
+#[derive(Clone, Copy)]
+enum Stage {
+    Unpacked,
+    Packed,
+}
+
 fn run_loop<L: Lane>(
     machine: &mut Machine<L>,
     repeat: &LaneLoop,
+    stage: Stage,
     mut may_scout: bool,
 ) -> Result<(), Stop> {
     let (turn, work_before) = (&repeat.turn, machine.most_work);
     let mut active = machine.count(machine.columns.get(turn.mask));
     while active > 0 {
         if machine.is_worth_packing(turn, active, turn.cost.saturating_mul(TURNS_EXPECTED)) {
-            return machine
-                .run_packed(turn, active, |machine| run_loop(machine, repeat, may_scout));
+            let rest =
+                |machine: &mut Machine<L>| run_loop(machine, repeat, Stage::Packed, may_scout);
+            return match stage {
+                Stage::Unpacked => machine.run_packed(turn, active, rest),
+                Stage::Packed => machine.run_repacked(turn, rest),
+            };
         }
         if may_scout && active > LANE_GROUP && machine.most_work - work_before > SUSPICIOUS_WORK {
             may_scout = false;
-            machine.run_packed(turn, LANE_GROUP, |machine| run_loop(machine, repeat, false))?;
+            machine.run_packed(turn, LANE_GROUP, |machine| {
+                run_loop(machine, repeat, Stage::Packed, false)
+            })?;
             active -= LANE_GROUP;
             continue;
         }

@@ -62,6 +62,14 @@ impl LaneList {
         compress(simd, &self.bits, &NUMBERS, &mut self.lanes[..]);
     }
 
+    /// Lists the lanes that a freshly filled list lacks.
+    pub fn fill_with_rest(&mut self, other: &Self) {
+        self.bits.clear();
+        self.bits.extend(other.bits.iter().map(|bits| !bits));
+        self.len = self.bits.len() * LANE_GROUP - other.len;
+        vectorised!(self.level, simd => compress(simd, &self.bits, &NUMBERS, &mut self.lanes[..]));
+    }
+
     /// `keep` gets each lane with its position in the list.
     #[inline(always)]
     pub fn retain(&mut self, mut keep: impl FnMut(usize, usize) -> bool) {

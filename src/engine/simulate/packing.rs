@@ -83,6 +83,43 @@ impl<L: Lane> Machine<'_, L> {
         Ok(())
     }
 
+    /// As `run_packed`, for the rest of a loop that is packed already. Its inputs are parked further out, so all
+    /// that is set aside is the outputs of the lanes that have finished, and memory does not grow with each packing.
+    pub fn run_repacked(
+        &mut self,
+        region: &Region,
+        body: impl FnOnce(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let (columns, work) = (&mut self.columns, self.counts_work.then_some(WORK));
+        let (mut going, mut finished) = (columns.spare_list(), columns.spare_list());
+        going.fill(columns.get(region.mask));
+        finished.fill_with_rest(&going);
+        let outputs = || region.outputs.iter().copied().chain(work).enumerate();
+        let (each, all_lanes) = (finished.len(), columns.lanes);
+        let mut saved = vec![L::ZERO; outputs().count() * each + columns.width()];
+        for (place, slot) in outputs() {
+            finished.gather(&columns.slots[slot], &mut saved[place * each..]);
+        }
+        for slot in region.inputs.iter().copied().chain(work) {
+            let mut column = columns.spare();
+            going.gather(&columns.slots[slot], &mut column);
+            columns.replace(slot, column);
+        }
+        self.use_lanes(going.len(), region.mask);
+        body(self)?;
+        let columns = &mut self.columns;
+        columns.lanes = all_lanes;
+        for (place, slot) in outputs() {
+            let mut column = columns.spare();
+            going.scatter(&columns.slots[slot], &mut column);
+            finished.scatter(&saved[place * each..], &mut column);
+            columns.replace(slot, column);
+        }
+        columns.release_list(going);
+        columns.release_list(finished);
+        Ok(())
+    }
+
     fn move_in(&mut self, region: &Region, lanes: &LaneList) {
         for slot in region
             .inputs
