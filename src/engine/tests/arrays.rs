@@ -408,3 +408,38 @@ fn a_long_array_read_among_a_few_places_gives_each_trial_its_own_item() {
     let counts = weights(&simulate(&program, 8_000).unwrap()[0]);
     assert_eq!(counts, [(1, 8_000.0)]);
 }
+
+#[test]
+fn a_counted_loop_reads_and_writes_the_same_item_in_every_lane() {
+    // Loops that end together, and ones that are packed as they thin.
+    for (turns, more_a_face) in [(700, 0), (100, 100)] {
+        let text = format!(
+            "let s = d6
+             let list = [i % 5 + s for i in 1..60]
+             for i in 1..{turns} + {more_a_face} * s {{
+               let at = i % 59 + 2
+               if (i + s) % 4 > 0 {{ list[at] = (list[at - 1] + list[at] + i) % 23 }}
+               if s == 2 {{ list[at - 1] = list[7] }}
+             }}
+             sum([list[i] * i for i in 1..60])"
+        );
+        let result = |s: usize| {
+            let mut list = Vec::from_iter((0..=60).map(|i| i % 5 + s));
+            for i in 1..=turns + more_a_face * s {
+                let at = i % 59 + 2;
+                if !(i + s).is_multiple_of(4) {
+                    list[at] = (list[at - 1] + list[at] + i) % 23;
+                }
+                if s == 2 {
+                    list[at - 1] = list[7];
+                }
+            }
+            (1..=60).map(|i| list[i] * i).sum::<usize>() as i32
+        };
+        let program = super::program(&text);
+        assert!(!program.lengths.is_empty());
+        let counts = weights(&simulate(&program, 1_000).unwrap()[0]);
+        let expected = std::collections::BTreeSet::from_iter((1..=6).map(result));
+        assert!(counts.iter().map(|it| it.0).eq(expected), "{text}");
+    }
+}

@@ -27,7 +27,7 @@ use storage::Storages;
 const MOST_CELLS: usize = 4 << 20;
 /// The bytes of all the columns that stay near the CPU's second cache, and those of one array that stay in it.
 const CACHED_BYTES: usize = 1 << 22;
-const AT_RANDOM_BYTES: usize = 1 << 19;
+const AT_RANDOM_BYTES: usize = 1 << 20;
 /// Those of one column in a tile.
 const TILE_BYTES: usize = 1984;
 /// With fewer, choosing a step takes as long as running it.
@@ -103,13 +103,13 @@ pub(super) fn plan(program: &Program) -> BatchPlan {
     }
 }
 
-/// Arrays that are read at random must stay in the cache at any cost. Other columns are read in order.
+/// Arrays that are read at random need the cache more than other columns, which are read in order.
 fn lanes(slots: usize, storages: &Storages, lane_bytes: usize) -> usize {
     let cached = CACHED_BYTES / lane_bytes;
     let at_random = storages.all.iter().filter(|it| it.lanes.is_some());
     let longest = at_random.map(|it| it.items.len()).max().unwrap_or(1);
     let lanes = (cached / slots)
-        .max(FEW_LANES)
-        .min(AT_RANDOM_BYTES / lane_bytes / longest);
+        .min(AT_RANDOM_BYTES / lane_bytes / longest)
+        .max(FEW_LANES);
     padded(lanes.min(MOST_CELLS / slots)).clamp(LANE_GROUP, MOST_LANES)
 }
