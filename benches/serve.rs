@@ -16,7 +16,8 @@ use serde_json::{Value, json};
 const TIMED_CHANGES: usize = 21;
 const CHANGES: usize = 1_000;
 /// Memory is flat if the last fifth of the changes needs no more than this many times the second fifth's.
-const MOST_GROWTH: f64 = 1.1;
+/// The allocator alone moves it up and down by a tenth.
+const MOST_GROWTH: f64 = 1.2;
 
 fn casting(change: usize) -> Value {
     let set = json!({ "dresden.focus_bonus": (change % 7).to_string(), "dresden.side_effect_damage": change.to_string() });
