@@ -89,10 +89,15 @@ impl<'a, L: Lane> Machine<'a, L> {
         self.charge_lanes(most, site, lanes.iter(), |lane, _| each(lane))
     }
 
+    /// As `charge`, for the same amount in each masked lane. Every turn of a loop pays this, so it must vectorise.
     #[inline(always)]
     pub fn charge_each(&mut self, amount: i32, mask: Slot, site: SiteId) -> Result<(), Stop> {
-        self.charge(amount as u64, site, |lane, columns| {
-            amount * columns.get(mask)[lane].get()
+        self.charge_with(amount as u64, site, |work, columns| {
+            let mut passed = false;
+            for (work, is_on) in work[..columns.lanes].iter_mut().zip(columns.get(mask)) {
+                passed |= add_work(work, amount & -is_on.get());
+            }
+            passed
         })
     }
 
@@ -104,19 +109,30 @@ impl<'a, L: Lane> Machine<'a, L> {
         lanes: impl Iterator<Item = usize>,
         each: impl Fn(usize, &Columns<L>) -> i32,
     ) -> Result<(), Stop> {
+        self.charge_with(most, site, |work, columns| {
+            lanes.fold(false, |passed, lane| {
+                passed | add_work(&mut work[lane], each(lane, columns))
+            })
+        })
+    }
+
+    /// `add` adds to each trial's own work, and says whether any has passed the limit.
+    #[inline(always)]
+    fn charge_with(
+        &mut self,
+        most: u64,
+        site: SiteId,
+        add: impl FnOnce(&mut [L], &Columns<L>) -> bool,
+    ) -> Result<(), Stop> {
         // Every tile of a batch does the same.
         if self.columns.first == 0 {
             self.most_work += most;
         }
         let mut passed = self.most_work > UNCOUNTED_WORK;
         if !L::IS_NARROW && self.counts_work {
-            let (mut work, mut greatest) = (self.columns.take(WORK), 0);
+            let mut work = self.columns.take(WORK);
             let tile = work.tile_mut(self.columns.first, self.columns.width());
-            for lane in lanes {
-                let done = tile[lane].get().wrapping_add(each(lane, &self.columns));
-                (tile[lane], greatest) = (L::wrap(done), greatest.max(done));
-            }
-            passed = greatest > WORK_LIMIT as i32;
+            passed = add(tile, &self.columns);
             self.columns.slots[WORK] = work;
         }
         if passed {
@@ -125,4 +141,12 @@ impl<'a, L: Lane> Machine<'a, L> {
             Ok(())
         }
     }
+}
+
+/// Whether the trial has now passed the limit.
+#[inline(always)]
+fn add_work<L: Lane>(work: &mut L, more: i32) -> bool {
+    let done = work.get().wrapping_add(more);
+    *work = L::wrap(done);
+    done > WORK_LIMIT as i32
 }

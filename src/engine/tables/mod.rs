@@ -32,7 +32,7 @@ const SMALL_WORK: f64 = 500_000.0;
 const MOST_WORK: f64 = 150_000_000.0;
 
 /// A pilot is a small share of a run that has this many trials, and seems to have this much work.
-const LEAST_PILOTED: (u64, f64) = (10_000, 2_000_000.0);
+const LEAST_PILOTED: (u64, f64) = (10_000, 200_000.0);
 
 /// Work that gives no table counts this many times over, so a program that offers none loses little.
 const WASTE_PENALTY: u64 = 6;

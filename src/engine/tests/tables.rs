@@ -61,7 +61,7 @@ fn a_loop_of_many_turns_repays_its_table_sooner() {
     let long = tabulate(&walk, 100_000, &CancelToken::default()).unwrap();
     assert_eq!(draws_and_rolls(&long), (1, 0));
     assert!((mean(&solved(&long)[0]) - 60.0).abs() < 1e-9);
-    let duel = tabulate(&program(DUEL), 5_000_000, &CancelToken::default()).unwrap();
+    let duel = tabulate(&program(DUEL), 1_000_000, &CancelToken::default()).unwrap();
     assert_eq!(draws_and_rolls(&duel), (1, 0));
 }
 
