@@ -97,15 +97,14 @@ impl<'a, L: Lane> Machine<'a, L> {
 
     fn measure(&mut self, measure: &Measured, counts: &mut Counts) {
         let columns = &mut self.columns;
-        let (mut lanes, mut packed) = (columns.spare_list(), columns.spare());
-        let values = if measure.mask == ROOT_MASK {
-            &columns.slots[measure.value][..columns.lanes]
-        } else {
-            lanes.fill(columns.get(measure.mask));
-            lanes.gather(&columns.slots[measure.value], &mut packed);
-            &packed[..lanes.len()]
-        };
-        vectorised!(columns.level, _ => record(counts, values, measure.bounds));
+        let (level, bounds) = (columns.level, measure.bounds);
+        let mut count = |values: &[L]| vectorised!(level, _ => record(counts, values, bounds));
+        if measure.mask == ROOT_MASK {
+            return count(&columns.slots[measure.value][..columns.lanes]);
+        }
+        let lanes = columns.masked_lanes(measure.mask);
+        let packed = columns.pack(&lanes, measure.value);
+        count(&packed[..lanes.len()]);
         columns.release(packed);
         columns.release_list(lanes);
     }

@@ -2,10 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::columns::{Column, Columns, Slot, padded};
+use super::columns::{Columns, Slot, padded};
 use super::kernels::{count, overwrite};
 use super::lane::{Lane, read_lanes, set_lanes};
-use super::lane_list::LaneList;
 use super::steps::LaneAccess;
 use crate::engine::vectors::vectorised;
 
@@ -21,8 +20,8 @@ pub(super) fn gather<L: Lane>(columns: &mut Columns<L>, out: Slot, access: &Lane
         let read = [access.position, access.lanes].map(|it| columns.get(it));
         fetch(columns, &access.items, &mut column[..width], read);
     } else {
-        let (lanes, mut values) = (masked_lanes(columns, access), columns.spare());
-        let packed = [access.position, access.lanes].map(|it| pack(columns, &lanes, it));
+        let (lanes, mut values) = (columns.masked_lanes(access.mask), columns.spare());
+        let packed = [access.position, access.lanes].map(|it| columns.pack(&lanes, it));
         let read = packed.each_ref().map(|it| &it[..]);
         fetch(columns, &access.items, &mut values[..padded(wanted)], read);
         lanes.scatter(&values, &mut column);
@@ -64,8 +63,8 @@ pub(super) fn scatter<L: Lane>(columns: &mut Columns<L>, from: Slot, access: &La
         }
         return;
     }
-    let writing = masked_lanes(columns, access);
-    let taken = [access.position, access.lanes, from].map(|it| pack(columns, &writing, it));
+    let writing = columns.masked_lanes(access.mask);
+    let taken = [access.position, access.lanes, from].map(|it| columns.pack(&writing, it));
     let [positions, numbers, values] = taken.each_ref().map(|it| &it[..writing.len()]);
     for ((position, number), value) in positions.iter().zip(numbers).zip(values) {
         if let Some(item) = access.items.get(position.index().wrapping_sub(1)) {
@@ -102,16 +101,4 @@ fn write_column<L: Lane>(columns: &mut Columns<L>, item: Slot, read: [Slot; 2]) 
     vectorised!(columns.level, simd => overwrite(simd, new, mask, from));
     columns.slots[item][..width].copy_from_slice(&spare[..width]);
     columns.release(spare);
-}
-
-fn masked_lanes<L: Lane>(columns: &mut Columns<L>, access: &LaneAccess) -> LaneList {
-    let mut lanes = columns.spare_list();
-    lanes.fill(columns.get(access.mask));
-    lanes
-}
-
-fn pack<L: Lane>(columns: &mut Columns<L>, lanes: &LaneList, slot: Slot) -> Column<L> {
-    let mut packed = columns.spare();
-    lanes.gather(&columns.slots[slot], &mut packed);
-    packed
 }

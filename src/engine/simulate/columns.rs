@@ -121,6 +121,20 @@ impl<L: Lane> Columns<L> {
         (self.spare_lists.pop()).unwrap_or_else(|| LaneList::new(self.level))
     }
 
+    /// A spare list, of the lanes in a mask.
+    pub fn masked_lanes(&mut self, mask: Slot) -> LaneList {
+        let mut lanes = self.spare_list();
+        lanes.fill(self.get(mask));
+        lanes
+    }
+
+    /// A spare column, which starts with the listed lanes of a slot.
+    pub fn pack(&mut self, lanes: &LaneList, slot: Slot) -> Column<L> {
+        let mut packed = self.spare();
+        lanes.gather(&self.slots[slot], &mut packed);
+        packed
+    }
+
     pub fn release_list(&mut self, list: LaneList) {
         self.spare_lists.push(list);
     }

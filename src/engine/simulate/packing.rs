@@ -66,8 +66,7 @@ impl<L: Lane> Machine<'_, L> {
         most: usize,
         body: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
-        let (mut lanes, all_lanes) = (self.columns.spare_list(), self.columns.lanes);
-        lanes.fill(self.columns.get(region.mask));
+        let (mut lanes, all_lanes) = (self.columns.masked_lanes(region.mask), self.columns.lanes);
         let is_all = lanes.len() <= most;
         lanes.truncate(most);
         self.move_in(region, &lanes);
@@ -91,8 +90,7 @@ impl<L: Lane> Machine<'_, L> {
         body: impl FnOnce(&mut Self) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let (columns, work) = (&mut self.columns, self.counts_work.then_some(WORK));
-        let (mut going, mut finished) = (columns.spare_list(), columns.spare_list());
-        going.fill(columns.get(region.mask));
+        let (going, mut finished) = (columns.masked_lanes(region.mask), columns.spare_list());
         finished.fill_with_rest(&going);
         let outputs = || region.outputs.iter().copied().chain(work).enumerate();
         let (each, all_lanes) = (finished.len(), columns.lanes);
@@ -101,8 +99,7 @@ impl<L: Lane> Machine<'_, L> {
             finished.gather(&columns.slots[slot], &mut saved[place * each..]);
         }
         for slot in region.inputs.iter().copied().chain(work) {
-            let mut column = columns.spare();
-            going.gather(&columns.slots[slot], &mut column);
+            let column = columns.pack(&going, slot);
             columns.replace(slot, column);
         }
         self.use_lanes(going.len(), region.mask);
@@ -128,10 +125,10 @@ impl<L: Lane> Machine<'_, L> {
             .chain(self.counts_work.then_some(WORK))
             .chain([region.mask])
         {
-            let mut column = self.columns.spare();
-            if slot != region.mask {
-                lanes.gather(&self.columns.slots[slot], &mut column);
-            }
+            let column = match slot == region.mask {
+                true => self.columns.spare(),
+                false => self.columns.pack(lanes, slot),
+            };
             self.parked
                 .push(std::mem::replace(&mut self.columns.slots[slot], column));
         }

@@ -26,9 +26,8 @@ pub(super) fn throw_each<L: Lane>(
     roll: &Roll,
     mask: Slot,
 ) -> Result<(), Stop> {
-    let (mut lanes, mut dice) = (machine.columns.spare_list(), Vec::new());
+    let (lanes, mut dice) = (machine.columns.masked_lanes(mask), Vec::new());
     let mut throws = vec![0; machine.columns.width()];
-    lanes.fill(machine.columns.get(mask));
     for lane in lanes.iter() {
         machine.check_cancel()?;
         let mut source = CountingDice {
